@@ -1,0 +1,37 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from 'commander';
+import { messageOf, UserError } from '../model/errors.ts';
+import { installedVersion } from '../workspace/install.ts';
+import { commands } from './command-list.ts';
+
+async function buildProgram(args: string[]): Promise<Command> {
+  const program = new Command('entropy')
+    .description('A garbage collector for repositories that coding agents write.')
+    .version(installedVersion())
+    .showHelpAfterError('Add --help to see the usage.')
+    .addHelpText('after', '\nExample:\n  entropy scan')
+    .exitOverride();
+  const asked = args[0] === 'help' ? args[1] : args[0];
+  for (const { name, summary, load } of commands) {
+    const command = program.command(name).description(summary);
+    if (name === asked) (await load()).define(command);
+  }
+  return program;
+}
+
+// A reader such as `head` may close the pipe early; the exit code must still be the command's own.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error;
+});
+
+try {
+  await (await buildProgram(process.argv.slice(2))).parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? 0 : 2;
+  } else {
+    const showStack = process.env['ENTROPY_DEBUG'] && error instanceof Error && !(error instanceof UserError);
+    console.error(`entropy: ${showStack ? error.stack : messageOf(error)}`);
+    process.exitCode = 2;
+  }
+}

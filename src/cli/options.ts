@@ -1,0 +1,28 @@
+import { InvalidArgumentError, Option, type Command } from 'commander';
+
+/** `--format`, in any letter case. The first choice is the default. */
+export function formatOption(choices: readonly string[]): Option {
+  return new Option('--format <format>', 'output format')
+    .choices(choices)
+    .default(choices[0])
+    .argParser((typed) => {
+      if (choices.includes(typed.toLowerCase())) return typed.toLowerCase();
+      throw new InvalidArgumentError(`Choose from ${choices.join(', ')}.`);
+    });
+}
+
+/** A parser for a number option within bounds. */
+export function numberBetween(min: number, max = Infinity): (typed: string) => number {
+  return (typed) => {
+    const value = typed.trim() === '' ? NaN : Number(typed);
+    if (value >= min && value <= max) return value;
+    throw new InvalidArgumentError(
+      `Give a number ${max === Infinity ? `of ${min} or more` : `from ${min} to ${max}`}.`,
+    );
+  };
+}
+
+export function addExamples(command: Command, ...lines: string[]): Command {
+  const heading = lines.length === 1 ? 'Example' : 'Examples';
+  return command.addHelpText('after', `\n${heading}:\n${lines.map((line) => `  ${line}`).join('\n')}`);
+}

@@ -1,0 +1,3 @@
+import { z } from 'zod';
+
+export const gapsSchema = z.strictObject({}).prefault({});

@@ -1,0 +1,85 @@
+/** What one file says, learnt from its text alone. Plain JSON, so that it can be cached by the file's hash. */
+
+export type Role =
+  | 'source'
+  | 'test'
+  | 'fixture'
+  | 'example'
+  | 'generated'
+  | 'vendored'
+  | 'config'
+  | 'script'
+  | 'migration'
+  | 'declaration'
+  | 'doc'
+  | 'other';
+
+export interface ImportedName {
+  /** The name in the other module: `default`, or `*` for the whole module. */
+  name: string;
+  /** The binding here. A re-export has `as` instead. */
+  local?: string;
+  /** The name under which this file passes it on: `*` for `export * from`. */
+  as?: string;
+  /** Marked `type`, or erased by the compiler because only types use it. */
+  typeOnly?: boolean;
+  line: number;
+  column: number;
+}
+
+export interface Import {
+  specifier: string;
+  /** `lazy` is `import()` or a `require` inside a function; `mention` is `vi.mock`, `require.resolve` and the like. */
+  kind: 'static' | 'reexport' | 'require' | 'lazy' | 'type' | 'mention';
+  /** Empty for an import made only for its effects. */
+  names: ImportedName[];
+  /** Leaves nothing behind at run time. */
+  typeOnly?: boolean;
+  /** Inside `try`: the code expects that it may be missing. */
+  optional?: boolean;
+  /** The top-level declaration that holds it, if any. */
+  within?: string;
+  line: number;
+  column: number;
+}
+
+export interface Export {
+  name: string;
+  /** The declaration or import that it exports. An unnamed default export is called `default`. */
+  local: string;
+  isType?: boolean;
+  /** Tagged `@public`, `@api`, `@beta` or `@alpha`: meant for users we cannot see. */
+  tagged?: boolean;
+  line: number;
+  column: number;
+}
+
+/** A file's imports and exports: all that the import graph needs. */
+export interface Links {
+  imports: Import[];
+  exports: Export[];
+}
+
+/** A top-level name. Overloads and merged declarations are one. */
+export interface Declaration {
+  name: string;
+  kind: 'function' | 'class' | 'variable' | 'enum' | 'interface' | 'type' | 'namespace';
+  line: number;
+  endLine: number;
+  /** Top-level names and imports that it mentions. A member of a namespace import is `ns.member`. */
+  uses: string[];
+  /** Evaluating it may do something, so what it mentions is live even when it is not. */
+  effects?: boolean;
+}
+
+export interface Suppression {
+  line: number;
+  rules: string[];
+  reason: string;
+}
+
+export interface Size {
+  lines: number;
+  /** Decisions in the code: branches, loops, cases, catches and short circuits. */
+  branches: number;
+}

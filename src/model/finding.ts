@@ -1,0 +1,75 @@
+export type Severity = 'error' | 'warning' | 'info';
+
+/** Paths are relative to the repository, with forward slashes. Lines and columns count from 1. */
+export interface Place {
+  file: string;
+  line: number;
+  column?: number;
+  endLine?: number;
+  symbol?: string;
+}
+
+/** Replaces a range of one file. Offsets are UTF-16 units into the file's text, byte-order mark included. */
+export interface TextEdit {
+  start: number;
+  end: number;
+  text: string;
+}
+
+/** What a refactor needs to know beyond the place. A finding with neither this nor `edits` is only reported. */
+export type Remedy =
+  | { kind: 'delete-file' }
+  /** Nothing live uses the declaration. With `effects`, evaluating it may do something, and that must stay. */
+  | { kind: 'delete-declaration'; local: string; effects: boolean }
+  /** The declaration is live in its own file; only the `export` is needless. */
+  | { kind: 'drop-export'; local: string }
+  /** Nothing live takes the name from this file, which only passes it on. */
+  | { kind: 'drop-reexport' }
+  | { kind: 'remove-dependency'; field: string }
+  /** A type imported against the layer order, and the latest layer that all its users may import. */
+  | { kind: 'move-type'; name: string; from: string; toLayer: string }
+  /** The domain's index already exports everything that this import takes. */
+  | { kind: 'use-index'; specifier: string; index: string }
+  /** The import closes a cycle and takes only types, or takes names that other files declare. */
+  | { kind: 'import-type' | 'bypass-barrel'; specifier: string }
+  | { kind: 'merge-copies'; keep: Place }
+  | { kind: 'inline-function'; target: string }
+  | { kind: 'flatten-reexport' };
+
+/** A finding as a rule or scanner reports it, before settings give it a severity and a fingerprint. */
+export interface Draft extends Place {
+  rule: string;
+  message: string;
+  fix: string;
+  /** What sets it apart in its file, free of line numbers and of the file's own path. Default: symbol, else message. */
+  identity?: string;
+  related?: Place[];
+  /** Why we believe it, a sentence each. `explain` and pull-request bodies show these. */
+  evidence?: string[];
+  /** Lines that fixing it would remove, where that is known. */
+  lines?: number;
+  remedy?: Remedy;
+  /** A rule's own fix, within `file`. */
+  edits?: TextEdit[];
+}
+
+export interface Finding extends Omit<Draft, 'identity'> {
+  column: number;
+  severity: Severity;
+  /** Unique in a scan, and free of line numbers. */
+  fingerprint: string;
+  /** The fingerprint without the file's path, by which a finding is followed through a rename. */
+  shape: string;
+}
+
+export interface AcceptedFinding extends Finding {
+  /** `base` means that it was already there at the commit given to `--since`. */
+  acceptedBy: 'suppression' | 'baseline' | 'base';
+}
+
+export interface Diagnostic {
+  file?: string;
+  message: string;
+  /** Set when this is why the scan is incomplete. */
+  blocking?: boolean;
+}

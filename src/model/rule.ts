@@ -1,0 +1,36 @@
+import type { Comment, Node, Program } from 'oxc-parser';
+import type { Role } from './facts.ts';
+import type { Draft } from './finding.ts';
+
+export interface Span {
+  start: number;
+  end: number;
+}
+
+/** A finding within the file being read: `at` is a node, a comment or any other span. */
+export type Report = Omit<Draft, 'rule' | 'file' | 'line' | 'column'> & { at: Span };
+
+/** One file, as a rule sees it. What a rule reports is cached by content, so it must not look beyond this. */
+export interface TextContext<Note = unknown> {
+  file: string;
+  role: Role;
+  /** The name of the file's layer, if it is in one. */
+  layer: string | undefined;
+  text: string;
+  position(offset: number): { line: number; column: number };
+  report(report: Report): void;
+  /** Keeps a JSON value for the rule's `conclude` step, which sees the notes of all files. */
+  note(note: Note): void;
+}
+
+export interface CodeContext<Note = unknown> extends TextContext<Note> {
+  program: Program;
+  comments: readonly Comment[];
+  /** The nodes around the one being visited, outermost first. */
+  ancestors: readonly Node[];
+}
+
+/** Handlers by ESTree node type, such as `CallExpression` on the way in and `Program:exit` on the way out. */
+export type Visitor = {
+  [Type in Node['type'] as Type | `${Type}:exit`]?: (node: Node & { type: Type }) => void;
+};

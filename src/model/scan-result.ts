@@ -1,0 +1,18 @@
+import type { AcceptedFinding, Diagnostic, Finding } from './finding.ts';
+import type { Score } from './score.ts';
+
+/** What `lint --format json` prints. */
+export interface LintResult {
+  version: 1;
+  complete: boolean;
+  findings: Finding[];
+  /** Silenced findings. They never fail a command, and they still count as debt. */
+  accepted: AcceptedFinding[];
+  diagnostics: Diagnostic[];
+}
+
+/** What `scan --format json` prints. */
+export interface ScanResult extends LintResult {
+  /** Null when the scan is incomplete. */
+  score: Score | null;
+}

@@ -1,0 +1,5 @@
+export interface Score {
+  value: number;
+  grade: 'A' | 'B' | 'C' | 'D' | 'F';
+  debt: number;
+}

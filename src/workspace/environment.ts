@@ -1,0 +1,20 @@
+/** What a process needs to find its tools and its temporary folder. None of these holds a credential. */
+const ALWAYS = new Set(
+  `PATH HOME USER LOGNAME SHELL LANG LC_ALL LC_CTYPE TZ TMPDIR TMP TEMP CI NODE_EXTRA_CA_CERTS SSL_CERT_FILE
+   XDG_CACHE_HOME XDG_DATA_HOME COREPACK_HOME PNPM_HOME VOLTA_HOME NVM_DIR BUN_INSTALL
+   SYSTEMROOT COMSPEC PATHEXT USERPROFILE APPDATA LOCALAPPDATA`.split(/\s+/),
+);
+
+/** Ours: never passed on, whatever the repository's settings ask for. */
+const NEVER =
+  /^(GITHUB_TOKEN|GH_TOKEN|GH_ENTERPRISE_TOKEN|GITHUB_APP_.*|ACTIONS_.*|INPUT_.*|ENTROPY_.*|GIT_CONFIG_.*)$/;
+
+/** The environment for a child that runs a repository's code: the allow-list, and the names in `allowed`. */
+export function scrubbedEnv(allowed: readonly string[] = []): Record<string, string> {
+  const env: Record<string, string> = {};
+  for (const [name, value] of Object.entries(process.env)) {
+    const upper = name.toUpperCase();
+    if (value !== undefined && (ALWAYS.has(upper) || allowed.includes(name)) && !NEVER.test(upper)) env[name] = value;
+  }
+  return env;
+}
