@@ -1,0 +1,4 @@
+import type { Rule } from './rule.ts';
+
+/** Every rule that ships with entropy, in the order of the rule reference. */
+export const builtInRules: Rule[] = [];
