@@ -1,0 +1,4 @@
+import type { InitStep } from './step.ts';
+
+/** In the order they run. */
+export const initSteps: InitStep[] = [];
