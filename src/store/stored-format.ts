@@ -1,0 +1,32 @@
+import { z } from 'zod';
+import { UserError } from '../model/errors.ts';
+
+const versioned = z.object({ version: z.number() });
+
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    // The caller reports this as damage.
+    return undefined;
+  }
+}
+
+/**
+ * Reads JSON that we stored, as `{ version, … }`. A version above `known` is refused, so that it is never
+ * overwritten. `where` names the place for the user, as in "gaps/1.json on the entropy-state branch".
+ */
+export function parseStored<Schema extends z.ZodType>(
+  schema: Schema,
+  text: string,
+  where: string,
+  known = 1,
+): z.output<Schema> {
+  const value = parseJson(text);
+  if ((versioned.safeParse(value).data?.version ?? 0) > known) {
+    throw new UserError(`${where} was written by a newer entropy. Upgrade entropy-gc.`);
+  }
+  const result = schema.safeParse(value);
+  if (result.success) return result.data;
+  throw new UserError(`${where} is damaged. Restore an earlier version of it.`);
+}

@@ -1,0 +1,64 @@
+import { UserError } from '../model/errors.ts';
+import { findCommit, git, GitError, gitRecords, tryGit, type Repository } from './git.ts';
+
+export const BRANCH_PREFIX = 'entropy/';
+
+/** A reserved domain, so that no host attributes our commits to somebody's account. */
+export const OUR_AUTHOR = { name: 'entropy', email: 'bot@entropy-gc.invalid' };
+
+/** The environment for git when it makes a commit of ours. */
+export const OUR_IDENTITY = {
+  GIT_AUTHOR_NAME: OUR_AUTHOR.name,
+  GIT_AUTHOR_EMAIL: OUR_AUTHOR.email,
+  GIT_COMMITTER_NAME: OUR_AUTHOR.name,
+  GIT_COMMITTER_EMAIL: OUR_AUTHOR.email,
+};
+
+export async function isCheckedOut(repository: Repository, branch: string): Promise<boolean> {
+  const format = '--format=%(worktreepath)';
+  return (await git(repository.root, ['for-each-ref', format, `refs/heads/${branch}`])).trim() !== '';
+}
+
+export async function isAncestor(repository: Repository, ancestor: string, commit: string): Promise<boolean> {
+  return (await tryGit(repository.root, ['merge-base', '--is-ancestor', ancestor, commit])) !== undefined;
+}
+
+/**
+ * Whether a branch ending in `tip` holds nothing of a person's. Our branches are one commit long, so the tip
+ * decides: adding, amending, rebasing and merging all leave another committer there.
+ */
+export async function isOwnCommit(repository: Repository, tip: string): Promise<boolean> {
+  const [author, committer] = await gitRecords(repository.root, [
+    'log',
+    '-1',
+    '-z',
+    '--no-show-signature',
+    '--format=%ae%x00%ce',
+    tip,
+    '--',
+  ]);
+  return author === OUR_AUTHOR.email && committer === OUR_AUTHOR.email;
+}
+
+/**
+ * Points one of our local branches at `commit`, or deletes it. Returns false, having changed nothing, when a person
+ * committed to it or has it checked out.
+ */
+export async function moveOwnBranch(
+  repository: Repository,
+  branch: string,
+  commit: string | undefined,
+): Promise<boolean> {
+  const ref = `refs/heads/${branch}`;
+  const tip = await findCommit(repository.root, ref);
+  if (tip === commit) return true;
+  if (tip && ((await isCheckedOut(repository, branch)) || !(await isOwnCommit(repository, tip)))) return false;
+  try {
+    await git(repository.root, ['update-ref', ...(commit ? [ref, commit] : ['-d', ref]), tip ?? '']);
+    return true;
+  } catch (error) {
+    const blocker = error instanceof GitError && /'refs\/heads\/([^']+)' exists/.exec(error.message)?.[1];
+    if (!blocker) throw error;
+    throw new UserError(`Git cannot make the branch ${branch} beside your branch ${blocker}. Rename ${blocker}.`);
+  }
+}
