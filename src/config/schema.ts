@@ -50,8 +50,19 @@ export const settingsSchema = z.strictObject({
   remediate: remediateSchema,
 });
 
+/** The text of the settings file and of the files that it imports. */
+export interface SettingsSource {
+  file: string;
+  texts: Record<string, string>;
+  /** They import no package and read nothing else, so the same texts give the same settings. */
+  pure: boolean;
+}
+
 /** Settings with every default filled in. They cross processes as JSON, where a function becomes `true`. */
-export type Settings = z.output<typeof settingsSchema>;
+export type Settings = z.output<typeof settingsSchema> & {
+  /** Kept when the settings hold functions, so that the parsing process can load them again. */
+  source?: SettingsSource;
+};
 
 /** What `layers.config.ts` exports. */
 export type Config = z.input<typeof settingsSchema>;
