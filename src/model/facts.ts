@@ -78,8 +78,18 @@ export interface Suppression {
   reason: string;
 }
 
+/** A top-level statement or a member of a top-level class. */
+export interface CodePart {
+  line: number;
+  endLine: number;
+  /** A hash of each statement's syntax, free of names, literals, order and repetition. */
+  shapes: number[];
+}
+
 export interface Size {
   lines: number;
   /** Decisions in the code: branches, loops, cases, catches and short circuits. */
   branches: number;
+  /** In the order of the file, a class before its members. */
+  parts: CodePart[];
 }

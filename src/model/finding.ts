@@ -48,6 +48,8 @@ export interface Draft extends Place {
   evidence?: string[];
   /** Lines that fixing it would remove, where that is known. */
   lines?: number;
+  /** How many times over it counts as debt: a measure divided by its limit, or a cycle's files less one. */
+  scale?: number;
   remedy?: Remedy;
   /** A rule's own fix, within `file`. */
   edits?: TextEdit[];

@@ -1,5 +1,5 @@
 import type { AcceptedFinding, Diagnostic, Finding } from './finding.ts';
-import type { Score } from './score.ts';
+import type { ProjectScore } from './score.ts';
 
 /** What `lint --format json` prints. */
 export interface LintResult {
@@ -14,5 +14,5 @@ export interface LintResult {
 /** What `scan --format json` prints. */
 export interface ScanResult extends LintResult {
   /** Null when the scan is incomplete. */
-  score: Score | null;
+  score: ProjectScore | null;
 }
