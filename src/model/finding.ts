@@ -34,7 +34,10 @@ export type Remedy =
   | { kind: 'import-type' | 'bypass-barrel'; specifier: string }
   | { kind: 'merge-copies'; keep: Place }
   | { kind: 'inline-function'; target: string }
-  | { kind: 'flatten-reexport' };
+  /** The file's re-export from `specifier` passes on `names`, which `origin` declares. */
+  | { kind: 'flatten-reexport'; specifier: string; names: { as: string; origin: string; name: string }[] }
+  /** A link or path in a document names the missing `target`. The range holds the path as written, with no anchor. */
+  | { kind: 'relink'; target: string; start: number; end: number };
 
 /** A finding as a rule or scanner reports it, before settings give it a severity and a fingerprint. */
 export interface Draft extends Place {

@@ -7,6 +7,8 @@ export interface ProjectContext<Note = unknown> {
   project: Project;
   /** What the rule noted, by file. */
   notes: ReadonlyMap<string, readonly Note[]>;
+  /** What one of the rule's `needs` noted, by file. */
+  notesOf<Other>(survey: Rule<Other>): ReadonlyMap<string, readonly Other[]>;
   report(draft: Omit<Draft, 'rule'>): void;
 }
 
@@ -27,6 +29,8 @@ export interface Rule<Note = unknown> {
   visit?(context: CodeContext<Note>): Visitor;
   /** Sees each text file, code or not. Load any heavy library here, and only once the text calls for it. */
   read?(context: TextContext<Note>): void | Promise<void>;
+  /** Rules that only take notes, which several rules share. Each runs once if any rule that needs it is on. */
+  needs?: readonly Rule[];
   /** Runs once, with the import graph and the notes. */
   conclude?(context: ProjectContext<Note>): void;
   /** Its `conclude` is right with only some files loaded and no entry points known, so `lint` runs it too. */
