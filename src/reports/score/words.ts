@@ -1,0 +1,15 @@
+import type { Spread } from '../../model/priorities.ts';
+import { count } from '../../model/words.ts';
+
+/** Points to one decimal place. A loss or gain too small for that is still not nothing. */
+export function points(amount: number): string {
+  return amount > 0 && amount < 0.05 ? '<0.1' : amount.toFixed(1);
+}
+
+export const shortCommit = (commit: string): string => commit.slice(0, 7);
+
+export const dayOf = (isoDate: string): string => isoDate.slice(0, 10);
+
+export function paceOf({ copies, rate }: Spread): string {
+  return `${count(copies.length, 'new file')}, ${rate} a week`;
+}
