@@ -75,6 +75,7 @@ export function createApi(options: ApiOptions): Octokit {
     userAgent: `entropy-gc/${installedVersion()}`,
     log: { debug: silent, info: silent, warn: silent, error: silent },
     request: { fetch: fetchWhole },
+    retry: { doNotRetry: [400, 401, 403, 404, 405, 406, 409, 410, 422, 451] },
     // The budget does the pacing; the plugin waits when GitHub says to.
     throttle: {
       write: new Bottleneck.Group(),
