@@ -20,7 +20,7 @@ const RETRIES = 3;
 const LONGEST_WAIT_SECONDS = 3700;
 
 /** POSTs that add to a set, so that a second one changes nothing. */
-const REPEATABLE_POST = /\/(labels|assignees|requested_reviewers|statuses\/[^/]+)$/;
+const REPEATABLE_POST = /\/(labels|assignees|requested_reviewers|access_tokens|statuses\/[^/]+)$/;
 
 function isRepeatable(request: { method: string; url: string; query?: unknown }): boolean {
   if (request.method !== 'POST' || REPEATABLE_POST.test(request.url)) return true;

@@ -21,6 +21,22 @@ async function tryClaim(file: string): Promise<(() => void) | undefined> {
   }
 }
 
+function lockFile(repository: Repository, name: string): string {
+  const file = path.join(repository.privateDir, 'locks', name);
+  mkdirSync(path.dirname(file), { recursive: true });
+  return file;
+}
+
+/** Like `withLock`, but returns nothing at once if the lock is held. */
+export async function ifUnlocked<Result>(
+  repository: Repository,
+  name: string,
+  work: () => Promise<Result>,
+): Promise<Result | undefined> {
+  const release = await tryClaim(lockFile(repository, name));
+  return release && work().finally(release);
+}
+
 /** Runs `work` once no other holder of `name` in this repository is at work. `onWait` is told if it has to wait. */
 export async function withLock<Result>(
   repository: Repository,
@@ -28,8 +44,7 @@ export async function withLock<Result>(
   work: () => Promise<Result>,
   onWait?: () => void,
 ): Promise<Result> {
-  const file = path.join(repository.privateDir, 'locks', name);
-  mkdirSync(path.dirname(file), { recursive: true });
+  const file = lockFile(repository, name);
   let release = await tryClaim(file);
   if (!release) onWait?.();
   while (!release) {

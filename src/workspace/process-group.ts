@@ -2,9 +2,9 @@ import { fork, type ChildProcess, type ForkOptions } from 'node:child_process';
 import { childScript } from './install.ts';
 
 /** Ends a child that `forkGroup` started, and everything that it started in turn. */
-export function killGroup(pid: number | undefined): void {
+export function killGroup(pid: number | undefined, signal: NodeJS.Signals = 'SIGKILL'): void {
   try {
-    if (pid) process.kill(process.platform === 'win32' ? pid : -pid, 'SIGKILL');
+    if (pid) process.kill(process.platform === 'win32' ? pid : -pid, signal);
   } catch {
     // The group has already ended.
   }

@@ -49,9 +49,16 @@ async function evaluate(root: string, source: SettingsSource | undefined): Promi
   }
 }
 
+let confine = (settings: Settings): Settings => settings;
+
+/** Narrows all settings that this process loads from now on. On a fleet, the operator has the last word. */
+export function confineSettings(narrow: (settings: Settings) => Settings): void {
+  confine = narrow;
+}
+
 /** A tree's settings. The file is the repository's code, so it runs in a child process. */
 export async function loadSettings(tree: Tree, { cache = true } = {}): Promise<Settings> {
   const source = await readSettingsSource(tree);
   const known = openCache<Settings>(tree, 'settings', cache && source?.pure !== false);
-  return remembered(known, hashOf(source), () => evaluate(tree.root, source));
+  return confine(await remembered(known, hashOf(source), () => evaluate(tree.root, source)));
 }

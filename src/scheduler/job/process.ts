@@ -1,0 +1,101 @@
+import { once } from 'node:events';
+import { chown, mkdir, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { createBirpc } from 'birpc';
+import { messageOf } from '../../model/errors.ts';
+import { hashOf } from '../../model/hash.ts';
+import { scrubbedEnv } from '../../workspace/environment.ts';
+import { REGISTRY_ENV } from '../../workspace/package-manager.ts';
+import { forkGroup, killGroup } from '../../workspace/process-group.ts';
+import type { Failure, Order, Performer, Success, Supervisor } from './job.ts';
+import { treeMemoryMb } from './memory.ts';
+import type { Supervision } from './supervisor.ts';
+
+/** Lets a job reach git remotes and GitHub as the worker does. The repository's own code sees none of these. */
+const FOR_THE_JOB = /^(GITHUB_API_URL|GIT_(SSH.*|SSL.*|CONFIG_.*)|SSH_AUTH_SOCK|NODE_USE_ENV_PROXY)$/;
+
+const WATCH_MS = 1000;
+/** After SIGTERM, git removes its lock files and the job its worktrees. */
+const CLEAN_UP_MS = 5000;
+
+export interface JobProcess extends Order, Supervision {
+  /** Ends the job early. */
+  signal: AbortSignal;
+  /** Runs the job as this user and group, who cannot read the worker's environment or key. */
+  uid?: number;
+}
+
+function environmentFor({ job, place, uid }: JobProcess, scratch: string): NodeJS.ProcessEnv {
+  const reach = Object.entries(process.env).filter(([name]) => FOR_THE_JOB.test(name));
+  const home = uid === undefined ? {} : { HOME: job.target.kind === 'path' ? scratch : place.workDir };
+  return {
+    ...scrubbedEnv([...REGISTRY_ENV, ...job.policy.allowEnv]),
+    ...Object.fromEntries(reach),
+    ...home,
+    TMPDIR: scratch,
+  };
+}
+
+const overLimit = (error: string): Failure => ({ outcome: 'failed', error, passing: false });
+
+/** Resolves when the job breaks a limit, and rejects when `signal` ends the watch. */
+async function watchLimits({ job, excusedMs }: JobProcess, pid: number, signal: AbortSignal): Promise<Failure> {
+  const { timeoutMinutes, memoryMb } = job.policy;
+  const started = performance.now();
+  while (performance.now() - started - excusedMs() < timeoutMinutes * 60_000) {
+    await sleep(WATCH_MS, undefined, { signal });
+    if ((await treeMemoryMb(pid)) > memoryMb) {
+      return overLimit(`The job used more than ${memoryMb} MB of memory. Raise memoryMb for this repository.`);
+    }
+  }
+  return overLimit(`The job took more than ${timeoutMinutes} minutes. Raise timeoutMinutes for this repository.`);
+}
+
+async function supervise(options: JobProcess, scratch: string): Promise<Success | Failure> {
+  const { job, place, address, uid } = options;
+  const child = forkGroup('job', [], {
+    cwd: scratch,
+    env: environmentFor(options, scratch),
+    serialization: 'advanced',
+    stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
+    uid,
+    gid: uid,
+  });
+  const exited = once(child, 'exit').then(([code, signal]) => `ended with ${signal ?? `exit ${code}`}`, messageOf);
+  const performer = createBirpc<Performer, Supervisor>(options.supervisor, {
+    // A message to a process that has just ended is lost, and its exit is reported instead.
+    post: (message) => child.send(message, () => undefined),
+    on: (listener) => child.on('message', listener),
+    timeout: -1,
+  });
+  const over = new AbortController();
+  try {
+    return await Promise.race([
+      performer.perform({ job, place, address }),
+      watchLimits(options, child.pid!, AbortSignal.any([options.signal, over.signal])),
+      exited.then((how): Failure => ({ outcome: 'failed', error: `The job's process failed: ${how}.`, passing: true })),
+    ]);
+  } finally {
+    over.abort();
+    killGroup(child.pid, 'SIGTERM');
+    const timer = setTimeout(() => killGroup(child.pid), CLEAN_UP_MS);
+    await exited;
+    clearTimeout(timer);
+  }
+}
+
+/** Runs a job in a child process, so that whatever the repository does, this process stays free to renew its locks. */
+export async function runInProcess(options: JobProcess): Promise<Success | Failure> {
+  const { job, place, uid } = options;
+  // The name is fixed, so that the repository's next job clears what a killed worker left.
+  const scratch = path.join(tmpdir(), `entropy-job-${hashOf(place.workDir).slice(0, 10)}`);
+  const clear = (): Promise<void> => rm(scratch, { recursive: true, force: true, maxRetries: 5 });
+  await clear();
+  await mkdir(scratch, { mode: 0o700 });
+  const cloned = job.target.kind === 'path' ? [] : [place.gitDir, place.workDir];
+  for (const dir of cloned) await mkdir(dir, { recursive: true });
+  if (uid !== undefined) for (const dir of [scratch, ...cloned]) await chown(dir, uid, uid);
+  return supervise(options, scratch).finally(clear);
+}
