@@ -1,6 +1,7 @@
 // Bundles the CLI, the API and each child process into dist/. Commands are split into chunks, so each loads only its own.
 import { chmodSync, readdirSync, rmSync } from 'node:fs';
 import { build } from 'esbuild';
+import { buildPage } from './build-page.mjs';
 
 const children = readdirSync('src/children').map((name) => ({
   in: `src/children/${name}`,
@@ -8,6 +9,7 @@ const children = readdirSync('src/children').map((name) => ({
 }));
 
 rmSync('dist', { recursive: true, force: true });
+const page = buildPage();
 await build({
   entryPoints: [{ in: 'src/cli/main.ts', out: 'entropy' }, { in: 'src/index.ts', out: 'index' }, ...children],
   outdir: 'dist',
@@ -19,4 +21,5 @@ await build({
   packages: 'external',
   logLevel: 'warning',
 });
+await page;
 chmodSync('dist/entropy.js', 0o755);

@@ -1,6 +1,7 @@
 import { makeBadge } from 'badge-maker';
 import type { Grade, Score } from '../../model/score.ts';
 import { codeBlock, paragraphs } from '../markdown-text.ts';
+import { urlPath } from './words.ts';
 
 const COLOURS: Record<Grade, string> = { A: 'brightgreen', B: 'green', C: 'yellow', D: 'orange', F: 'red' };
 
@@ -22,12 +23,6 @@ export interface BadgePlaces {
   branch: string;
   /** The repository's page, when it is on GitHub. */
   webUrl: string | undefined;
-}
-
-/** Leaves nothing that could end a Markdown link. */
-export function urlPath(file: string): string {
-  const encode = (part: string): string => encodeURIComponent(part).replaceAll('(', '%28').replaceAll(')', '%29');
-  return file.split('/').map(encode).join('/');
 }
 
 /** The Markdown to paste, each form with when to use it. */

@@ -13,3 +13,9 @@ export const dayOf = (isoDate: string): string => isoDate.slice(0, 10);
 export function paceOf({ copies, rate }: Spread): string {
   return `${count(copies.length, 'new file')}, ${rate} a week`;
 }
+
+/** Leaves nothing that could end a Markdown link. */
+export function urlPath(file: string): string {
+  const encode = (part: string): string => encodeURIComponent(part).replaceAll('(', '%28').replaceAll(')', '%29');
+  return file.split('/').map(encode).join('/');
+}

@@ -1,0 +1,119 @@
+import type { EChartsCoreOption } from 'echarts/core';
+import type { VNode } from 'preact';
+import { useMemo, useState } from 'preact/hooks';
+import { WITHHELD } from '../score/summary.ts';
+import { Chart, colour, tooltip } from './chart.tsx';
+import { usePage } from './context.ts';
+import { debtTree, trailTo, type DebtNode } from './debt-tree.ts';
+import { toHash } from './filter.ts';
+import { Card, Empty, FilterLink, number, Swatch } from './parts.tsx';
+
+/** More tiles than this in one folder are too small to see. */
+const MOST_TILES = 150;
+const LEVELS = 2;
+const TITLE = 'Where the debt is';
+
+function toTile({ name, path, debt, category, children }: DebtNode, levels: number): object {
+  const isLeaf = levels === 1 || children.length === 0;
+  return {
+    name: children.length > 0 ? `${name}/` : name,
+    path,
+    value: debt,
+    category,
+    itemStyle: isLeaf ? { color: colour(category), borderRadius: 4 } : { borderWidth: 2, gapWidth: 2 },
+    upperLabel: { show: !isLeaf },
+    children: isLeaf ? undefined : children.slice(0, MOST_TILES).map((child) => toTile(child, levels - 1)),
+  };
+}
+
+interface Tile {
+  name: string;
+  value: number;
+  data: { path?: string; category?: string };
+}
+
+function treemapOption(folder: DebtNode): EChartsCoreOption {
+  const tiles = folder.children.length > 0 ? folder.children.slice(0, MOST_TILES) : [folder];
+  const series = {
+    type: 'treemap',
+    ...{ left: 0, right: 0, top: 0, bottom: 0 },
+    roam: false,
+    nodeClick: false,
+    breadcrumb: { show: false },
+    childrenVisibleMin: 0,
+    label: {
+      position: 'insideTopLeft',
+      color: colour('on-colour'),
+      lineHeight: 16,
+      padding: 2,
+      ellipsis: '…',
+      formatter: ({ name, value }: Tile) => `${name}\n${number(value)}`,
+    },
+    upperLabel: { height: 22, color: colour('text'), fontWeight: 600, formatter: ({ name }: Tile) => name },
+    itemStyle: { borderColor: colour('card'), gapWidth: 3 },
+    data: tiles.map((tile) => toTile(tile, LEVELS)),
+  };
+  return {
+    series: [series],
+    tooltip: tooltip(({ data, value }: Tile) => [
+      data.path,
+      `Debt ${number(value)}`,
+      data.category && `Mostly ${data.category}`,
+    ]),
+  };
+}
+
+export function Treemap(): VNode {
+  const { data } = usePage();
+  const root = useMemo(() => debtTree(data), [data]);
+  const [path, setPath] = useState('');
+  if (!root) {
+    return (
+      <Card title={TITLE} id="debt">
+        <Empty>There is no debt to show.</Empty>
+      </Card>
+    );
+  }
+  const trail = trailTo(root, path);
+  const folder = trail.at(-1)!;
+  const open = (chosen: string): void => {
+    if (trailTo(root, chosen).at(-1)!.children.length > 0) setPath(chosen);
+    else location.hash = toHash({ path: chosen });
+  };
+  const legend = data.summary?.categories.filter(({ name }) => name !== WITHHELD);
+  return (
+    <Card title={TITLE} id="debt" note="Area is debt; colour is the category with the most. Choose a tile to open it.">
+      <div class="toolbar">
+        {trail.map((node) => (
+          <button type="button" aria-current={node === folder} onClick={() => setPath(node.path)}>
+            {node.name || data.name}
+          </button>
+        ))}
+        <select aria-label="Open a file or folder" value="" onChange={(event) => open(event.currentTarget.value)}>
+          <option value="">Open…</option>
+          {folder.children.slice(0, MOST_TILES).map((child) => (
+            <option value={child.path}>
+              {child.name} ({number(child.debt)})
+            </option>
+          ))}
+        </select>
+        <span class="push">
+          <FilterLink to={{ path: folder.path }}>Findings here</FilterLink>
+        </span>
+      </div>
+      <Chart
+        class="treemap"
+        label={`Treemap of the debt in ${folder.path || data.name}`}
+        option={() => treemapOption(folder)}
+        onClick={(event) => open((event.data as Tile['data']).path ?? path)}
+      />
+      <p class="legend note">
+        {legend?.map(({ name }) => (
+          <span>
+            <Swatch category={name} /> {name}
+          </span>
+        ))}
+      </p>
+    </Card>
+  );
+}
