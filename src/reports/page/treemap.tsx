@@ -36,7 +36,10 @@ function treemapOption(folder: DebtNode): EChartsCoreOption {
   const tiles = folder.children.length > 0 ? folder.children.slice(0, MOST_TILES) : [folder];
   const series = {
     type: 'treemap',
-    ...{ left: 0, right: 0, top: 0, bottom: 0 },
+    left: 0,
+    right: 0,
+    top: 0,
+    bottom: 0,
     roam: false,
     nodeClick: false,
     breadcrumb: { show: false },

@@ -22,25 +22,9 @@ const NEVER_COPIED = new Set([
   'design/file-size',
 ]);
 
-const keyOf = ({ file, line }: Place): string => `${file}:${line}`;
-
-/** Clone findings that share a place are one family. */
-function families(clones: readonly Finding[]): Finding[][] {
-  const familyAt = new Map<string, Finding[]>();
-  for (const clone of clones) {
-    const touching = new Set(placesOf(clone).flatMap((place) => [familyAt.get(keyOf(place)) ?? []]));
-    const [family = [], ...others] = [...touching].sort((a, b) => b.length - a.length);
-    for (const member of [clone, ...others.flat()]) {
-      family.push(member);
-      for (const place of placesOf(member)) familyAt.set(keyOf(place), family);
-    }
-  }
-  return [...new Set(familyAt.values())];
-}
-
 function toPattern(findings: Finding[], isClone: boolean): Pattern {
-  const places = new Map(findings.flatMap(placesOf).map((place) => [keyOf(place), place]));
-  return { rule: findings[0]!.rule, isClone, findings, placesIn: groupBy(places.values(), ({ file }) => file) };
+  const placesIn = groupBy(findings.flatMap(placesOf), ({ file }) => file);
+  return { rule: findings[0]!.rule, isClone, findings, placesIn };
 }
 
 export function patternsOf(findings: readonly Finding[]): Pattern[] {
@@ -49,7 +33,7 @@ export function patternsOf(findings: readonly Finding[]): Pattern[] {
   );
   return [...groupBy(copyable, ({ rule }) => rule)].flatMap(([rule, members]) =>
     categoryOf(rule) === 'duplicates'
-      ? families(members).map((family) => toPattern(family, true))
+      ? members.map((family) => toPattern([family], true))
       : [toPattern(members, false)],
   );
 }
