@@ -1,10 +1,20 @@
 import type { Config } from './config/schema.ts';
+import type { ScanResult } from './model/scan-result.ts';
 
 export type { Config };
 export type { Diagnostic, Finding, Severity } from './model/finding.ts';
-export type { ScanResult } from './model/scan-result.ts';
+export type { ScanResult };
 
 /** Gives `layers.config.ts` its types. */
 export function defineConfig(config: Config): Config {
   return config;
+}
+
+/** Scans the working tree of the repository that holds `dir`. The result is what `entropy scan --format json` prints. */
+export async function scan(dir = '.', options: { cache?: boolean } = {}): Promise<ScanResult> {
+  const [{ openRepository }, { scanRepository }] = await Promise.all([
+    import('./workspace/git.ts'),
+    import('./scanners/scan.ts'),
+  ]);
+  return scanRepository(await openRepository(dir), options);
 }

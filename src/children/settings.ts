@@ -8,5 +8,5 @@ serve(async (source: SettingsSource): Promise<Settings> => {
     hasFunctions ||= typeof value === 'function';
     return typeof value === 'function' ? true : value;
   });
-  return { ...(JSON.parse(json) as Settings), ...(hasFunctions && { source }) };
+  return { ...(JSON.parse(json) as Settings), source: hasFunctions ? source : undefined };
 });

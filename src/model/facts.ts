@@ -21,6 +21,8 @@ export interface ImportedName {
   local?: string;
   /** The name under which this file passes it on: `*` for `export * from`. */
   as?: string;
+  /** For a namespace import of which only members are used: those members. */
+  members?: string[];
   /** Marked `type`, or erased by the compiler because only types use it. */
   typeOnly?: boolean;
   line: number;
@@ -74,6 +76,8 @@ export interface Declaration {
 
 export interface Suppression {
   line: number;
+  /** The last line that it silences: the next one that is not a comment. */
+  through: number;
   rules: string[];
   reason: string;
 }
@@ -88,8 +92,46 @@ export interface CodePart {
 
 export interface Size {
   lines: number;
-  /** Decisions in the code: branches, loops, cases, catches and short circuits. */
-  branches: number;
   /** In the order of the file, a class before its members. */
   parts: CodePart[];
+}
+
+/** Text that may name files of the repository. A `*` stands for whatever is computed. */
+export interface Mention {
+  path: string;
+  /**
+   * A `file` names one file. A `listing` is a glob or folder that may be loaded, or merely built or copied. A
+   * `loading` is certain: a computed import.
+   */
+  kind: 'file' | 'listing' | 'loading';
+}
+
+export interface ClassFacts {
+  name: string;
+  /** What it extends and implements: '' where that is computed. */
+  bases: string[];
+  methods: { name: string; hidden: boolean; line: number; column: number; endLine: number }[];
+}
+
+/** What the dead-code analysis needs of a parsed file, beyond its links. */
+export interface CodeFacts {
+  declarations: Declaration[];
+  /** The top-level names and imports that its statements and markup mention. */
+  uses: string[];
+  /** It has statements of its own that run on loading. */
+  runsCode: boolean;
+  /** Loading it may do something, leaving aside what it imports. */
+  effects: boolean;
+  /** Its parts cannot be told apart (CommonJS, a component, a plain script), so it lives or dies whole. */
+  opaque: boolean;
+  /** It declares globals or adds to another module's types. */
+  ambient: boolean;
+  /** Made to be run by hand. */
+  program: boolean;
+  classes: ClassFacts[];
+  /** The words in it that could name a method, separated by spaces. */
+  words: string;
+  /** The packages that its strings may name, separated by spaces. */
+  packageWords: string;
+  size: Size;
 }

@@ -30,6 +30,9 @@ export interface CodeContext<Note = unknown> extends TextContext<Note> {
   ancestors: readonly Node[];
 }
 
+/** A parsed file with no rule attached. */
+export type ParsedFile = Omit<CodeContext, 'report' | 'note'>;
+
 /** Handlers by ESTree node type, such as `CallExpression` on the way in and `Program:exit` on the way out. */
 export type Visitor = {
   [Type in Node['type'] as Type | `${Type}:exit`]?: (node: Node & { type: Type }) => void;

@@ -8,6 +8,8 @@ import { installedFile, installedVersion } from './install.ts';
 export interface Cache<Value> {
   get(key: string): Value | undefined;
   set(key: string, value: Value): void;
+  /** For a value that is at hand as JSON already. */
+  setJson(key: string, json: string): void;
   /** Writes what is new, keeping the `limit` entries used last. */
   save(limit: number): void;
 }
@@ -51,7 +53,7 @@ function writeLines(file: string, lines: Buffer[]): void {
 }
 
 export function openCache<Value>(repository: Repository, name: string, enabled = true): Cache<Value> {
-  if (!enabled) return { get: () => undefined, set: () => undefined, save: () => undefined };
+  if (!enabled) return { get: () => undefined, set: () => undefined, setJson: () => undefined, save: () => undefined };
   const file = path.join(repository.privateDir, 'cache', name);
   let lines: Map<string, Buffer> | undefined;
   let changed = false;
@@ -60,6 +62,10 @@ export function openCache<Value>(repository: Repository, name: string, enabled =
     all().delete(key);
     all().set(key, line);
   };
+  const setJson = (key: string, json: string): void => {
+    touch(key, Buffer.from(`${key}\t${json}\n`));
+    changed = true;
+  };
   return {
     get(key) {
       const line = all().get(key);
@@ -67,10 +73,8 @@ export function openCache<Value>(repository: Repository, name: string, enabled =
       touch(key, line);
       return JSON.parse(line.toString('utf8', line.indexOf(9) + 1)) as Value;
     },
-    set(key, value) {
-      touch(key, Buffer.from(`${key}\t${JSON.stringify(value)}\n`));
-      changed = true;
-    },
+    set: (key, value) => setJson(key, JSON.stringify(value)),
+    setJson,
     save(limit) {
       if (changed) writeLines(file, [...all().values()].slice(-limit));
       changed = false;

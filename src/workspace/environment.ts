@@ -1,3 +1,6 @@
+import { statSync } from 'node:fs';
+import path from 'node:path';
+
 /** What a process needs to find its tools and its temporary folder. None of these holds a credential. */
 const ALWAYS = new Set(
   `PATH HOME USER LOGNAME SHELL LANG LC_ALL LC_CTYPE TZ TMPDIR TMP TEMP CI NODE_EXTRA_CA_CERTS SSL_CERT_FILE
@@ -17,4 +20,9 @@ export function scrubbedEnv(allowed: readonly string[] = []): Record<string, str
     if (value !== undefined && (ALWAYS.has(upper) || allowed.includes(name)) && !NEVER.test(upper)) env[name] = value;
   }
   return env;
+}
+
+/** Changes when dependencies are installed or removed. */
+export function installMark(root: string): number | undefined {
+  return statSync(path.join(root, 'node_modules'), { throwIfNoEntry: false })?.mtimeMs;
 }

@@ -9,6 +9,8 @@ export interface Edge extends Import {
   to?: string;
   /** The package that it names, a workspace's included. */
   package?: string;
+  /** Where a file of this repository was expected and is not. */
+  missing?: string;
 }
 
 export interface Origin {
@@ -24,6 +26,8 @@ export interface Graph {
   edgesTo(file: string): readonly Edge[];
   /** Follows re-exports to the file that declares what `file` exports as `name`. */
   originOf(file: string, name: string): Origin | undefined;
+  /** The files from `file`, along `export *`, to the one that itself exports or re-exports `name`. */
+  starRoute(file: string, name: string): string[] | undefined;
 }
 
 /** Where each file stands in the layers and domains of the settings. */
@@ -31,8 +35,15 @@ export interface Architecture {
   layerOf(file: string): string | undefined;
   /** The domain's folder. */
   domainOf(file: string): string | undefined;
+  isProvider(file: string): boolean;
   /** Whether a direct import would break neither the layer order nor a domain's boundary. */
   mayImport(from: string, to: string): boolean;
+  /** Whether `to` is in a later layer than `from`, and not a provider. */
+  breaksOrder(from: string, to: string): boolean;
+  /** Whether `to` is inside another domain than that of `from`, and neither its index nor a provider. */
+  breaksBoundary(from: string, to: string): boolean;
+  /** The index file of a domain, if it has one. */
+  indexOf(domain: string): string | undefined;
 }
 
 export interface Module {
@@ -76,4 +87,6 @@ export interface Project extends Architecture {
   isPublished(file: string, local: string): boolean;
   /** Whether anything but dead code reaches the file or, with `local`, that top-level declaration. */
   isLive(file: string, local?: string): boolean;
+  /** Like `isLive`, leaving out what only tests reach. */
+  isShipped(file: string, local?: string): boolean;
 }

@@ -74,8 +74,16 @@ export async function indexTree(repository: Repository): Promise<Tree> {
   return storedTree(repository, 'index', toListing(records, 1));
 }
 
-function blobHash(content: Buffer): string {
+function blobHash(content: Uint8Array): string {
   return createHash('sha1').update(`blob ${content.length}\0`).update(content).digest('hex');
+}
+
+/** Whether bytes just read are what the tree listed, which they are not if the file was saved in between. */
+export function isContentOf(tree: Tree, file: string, content: Uint8Array): boolean {
+  const hash = tree.files.get(file)?.hash;
+  if (tree.kind !== 'working' || blobHash(content) === hash) return true;
+  // Git may store with LF what it checks out with CRLF.
+  return blobHash(Buffer.from(Buffer.from(content).toString('latin1').replaceAll('\r\n', '\n'), 'latin1')) === hash;
 }
 
 /** Tracked files as they are on disk, and untracked ones that git does not ignore. */

@@ -1,3 +1,27 @@
 import type { Command } from 'commander';
+import { exitCodeOf } from '../exit-code.ts';
+import { addExamples } from '../options.ts';
+import { withProgress } from '../output.ts';
+import { addResultOptions, printResult, type ResultOptions } from '../result-output.ts';
 
-export function define(_command: Command): void {}
+interface Options extends ResultOptions {
+  cache: boolean;
+}
+
+async function scan(dir: string, options: Options): Promise<void> {
+  const { openRepository } = await import('../../workspace/git.ts');
+  const { workingTree } = await import('../../workspace/tree.ts');
+  const { scanTree } = await import('../../scanners/scan.ts');
+  const tree = await workingTree(await openRepository(dir));
+  const result = await withProgress((progress) => scanTree(tree, { cache: options.cache, progress }));
+  await printResult(result, tree, options);
+  process.exitCode = exitCodeOf(result);
+}
+
+export function define(command: Command): void {
+  command
+    .argument('[dir]', 'any folder of the repository', '.')
+    .option('--no-cache', 'neither read nor write the cache');
+  addResultOptions(command);
+  addExamples(command, 'entropy scan', 'entropy scan --format json').action(scan);
+}

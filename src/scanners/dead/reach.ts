@@ -1,0 +1,153 @@
+import { append, memoize } from '../../model/collections.ts';
+import type { Declaration, ImportedName } from '../../model/facts.ts';
+import { loadsAtOnce } from '../../workspace/imports/edges.ts';
+import type { Edge } from '../../workspace/project.ts';
+import type { Groundwork, Structure } from '../structure.ts';
+
+/**
+ * Something that can be alive:
+ * - `load`: the file is loaded, though perhaps for nothing;
+ * - `file`: it is needed, so its statements run;
+ * - `local`: one of its top-level declarations or imported bindings is used;
+ * - `export`: one of its exported names is taken;
+ * - `all`: anything that it exports may be taken.
+ */
+export interface Part {
+  kind: 'load' | 'file' | 'local' | 'export' | 'all';
+  file: string;
+  name: string;
+  /** What being alive keeps alive, once worked out. */
+  next?: Part[];
+}
+
+export interface Reach {
+  part(kind: Part['kind'], file: string, name?: string): Part;
+  nextOf(part: Part): Part[];
+  /** Everything that the roots keep alive, along the steps that `follows` allows. */
+  from(roots: Iterable<Part>, follows?: (part: Part) => boolean): Set<Part>;
+}
+
+interface Binding {
+  edge: Edge;
+  imported: ImportedName;
+}
+
+/** The graph of what keeps what alive, by symbol. `named` gives the files that a file names outside its imports. */
+export function createReach(
+  { graph, modules }: Structure,
+  { facts }: Groundwork,
+  named: (file: string) => string[],
+): Reach {
+  const partsOf = memoize((_file: string) => new Map<string, Part>());
+
+  function part(kind: Part['kind'], file: string, name = ''): Part {
+    const parts = partsOf(file);
+    const key = `${kind} ${name}`;
+    let found = parts.get(key);
+    if (!found) parts.set(key, (found = { kind, file, name }));
+    return found;
+  }
+
+  const tableOf = memoize((file: string) => {
+    const module = modules.get(file);
+    const table = {
+      declarations: new Map<string, Declaration>(module?.declarations.map((each) => [each.name, each])),
+      exports: new Map(module?.exports.map(({ name, local }) => [name, local])),
+      bindings: new Map<string, Binding[]>(),
+      reexports: new Map<string, Binding[]>(),
+      /** Imports that bind no name, by the declaration that holds them: '' outside any. */
+      inline: new Map<string, Edge[]>(),
+    };
+    for (const edge of graph.edgesFrom(file)) {
+      if (edge.kind !== 'reexport' && !edge.names[0]?.local) append(table.inline, edge.within ?? '', edge);
+      for (const imported of edge.names) {
+        if (imported.local) append(table.bindings, imported.local, { edge, imported });
+        else if (imported.as) append(table.reexports, imported.as, { edge, imported });
+      }
+    }
+    return table;
+  });
+
+  const taking = (to: string | undefined, name: string): Part[] => {
+    if (to === undefined) return [];
+    return [name === '*' ? part('all', to) : part('export', to, name)];
+  };
+  const takingAll = ({ to, names }: Edge): Part[] =>
+    to && names.length === 0 ? [part('file', to)] : names.flatMap(({ name }) => taking(to, name));
+  const isOpaque = (file: string): boolean => facts.get(file)?.code?.opaque ?? true;
+
+  /** What evaluating a declaration, or using it, needs. */
+  const needsOf = (file: string, { name, uses }: Declaration): Part[] => [
+    ...uses.map((use) => part('local', file, use)),
+    ...(tableOf(file).inline.get(name) ?? []).flatMap(takingAll),
+  ];
+
+  function afterLoad(file: string): Part[] {
+    const loaded = graph
+      .edgesFrom(file)
+      .filter(loadsAtOnce)
+      .map(({ to }) => part('load', to));
+    return (modules.get(file)?.effects ?? true) ? [...loaded, part('file', file)] : loaded;
+  }
+
+  function afterFile(file: string): Part[] {
+    const { declarations, bindings, inline } = tableOf(file);
+    const rootUses = facts.get(file)?.code?.uses ?? [];
+    const uses = [
+      ...rootUses,
+      ...[...declarations.values()].flatMap((each) => each.uses),
+      ...tableOf(file).exports.values(),
+    ];
+    const mentioned = new Set(uses.map((use) => use.split('.')[0]));
+    // An import that nothing mentions may be used in a way that we cannot see.
+    const unexplained = [...bindings.keys()].filter((local) => !mentioned.has(local));
+    const locals = [...rootUses, ...unexplained, ...(isOpaque(file) ? declarations.keys() : [])];
+    return [
+      part('load', file),
+      ...locals.map((local) => part('local', file, local)),
+      ...[...declarations.values()].filter(({ effects }) => effects).flatMap((each) => needsOf(file, each)),
+      ...(inline.get('') ?? []).flatMap(takingAll),
+      ...named(file).map((target) => part('all', target)),
+    ];
+  }
+
+  function afterLocal(file: string, use: string): Part[] {
+    const { declarations, bindings } = tableOf(file);
+    const dot = use.indexOf('.');
+    const declaration = declarations.get(use);
+    const taken = (bindings.get(dot < 0 ? use : use.slice(0, dot)) ?? []).flatMap(({ edge, imported }) =>
+      taking(edge.to, dot < 0 ? imported.name : use.slice(dot + 1)),
+    );
+    return [part('file', file), ...taken, ...(declaration ? needsOf(file, declaration) : [])];
+  }
+
+  function afterExport(file: string, name: string): Part[] {
+    const { exports, reexports } = tableOf(file);
+    const local = exports.get(name);
+    if (local !== undefined) return [part('file', file), part('local', file, local)];
+    const passed = name === '*' ? undefined : reexports.get(name);
+    if (passed) return [part('file', file), ...passed.flatMap(({ edge, imported }) => taking(edge.to, imported.name))];
+    const route = graph.starRoute(file, name);
+    // A name that we cannot find, such as a CommonJS export, could come from anywhere in the file.
+    if (!route) return [part('all', file)];
+    return [...route.map((barrel) => part('file', barrel)), part('export', route.at(-1)!, name)];
+  }
+
+  function afterAll(file: string): Part[] {
+    const { exports, reexports } = tableOf(file);
+    const names = [...exports.keys(), ...reexports.keys()].filter((name) => name !== '*');
+    const stars = (reexports.get('*') ?? []).flatMap(({ edge }) => taking(edge.to, '*'));
+    return [part('file', file), ...names.map((name) => part('export', file, name)), ...stars];
+  }
+
+  const after = { load: afterLoad, file: afterFile, local: afterLocal, export: afterExport, all: afterAll };
+  const nextOf = (each: Part): Part[] => (each.next ??= after[each.kind](each.file, each.name));
+
+  function from(roots: Iterable<Part>, follows?: (part: Part) => boolean): Set<Part> {
+    const reached = new Set(roots);
+    for (const each of reached) for (const next of nextOf(each)) if (follows?.(next) ?? true) reached.add(next);
+    return reached;
+  }
+
+  return { part, nextOf, from };
+}

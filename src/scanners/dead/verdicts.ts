@@ -1,0 +1,94 @@
+import { append, groupBy } from '../../model/collections.ts';
+import type { Diagnostic, Place } from '../../model/finding.ts';
+import { globMatcher } from '../../workspace/globs.ts';
+import { loadsAtOnce } from '../../workspace/imports/edges.ts';
+import { joinPath } from '../../workspace/paths.ts';
+import type { Module } from '../../workspace/project.ts';
+import type { Leads } from '../knip/leads.ts';
+import type { Structure } from '../structure.ts';
+import type { Life } from './life.ts';
+import type { Part } from './reach.ts';
+
+/** Which files may be judged at all, and which of those are dead. */
+export interface Verdicts {
+  deadFiles: Module[];
+  /** Live files whose exports are ours to judge. */
+  liveFiles: Module[];
+  diagnostics: Diagnostic[];
+}
+
+/** So many unreachable files that import one another are an application whose entry point we have missed. */
+const CONNECTED_ORPHANS = 20;
+
+/** Files that are used for nothing, yet are the only way by which a file with effects gets loaded. */
+function findConduits({ graph, modules }: Structure, life: Life): Set<string> {
+  const usedByName = life.reach.from(life.roots, ({ kind }) => kind !== 'load');
+  const conduits = new Set(
+    [...modules.keys()].filter((file) => life.isLive(file) && !usedByName.has(life.reach.part('file', file))),
+  );
+  for (const file of conduits) {
+    for (const { from } of graph.edgesTo(file).filter(loadsAtOnce)) {
+      if (!life.isLive(from) && life.live.has(life.reach.part('load', from))) conduits.add(from);
+    }
+  }
+  return conduits;
+}
+
+export function reachVerdicts(structure: Structure, life: Life): Verdicts {
+  const { declared, kept } = life.entries;
+  const conduits = findConduits(structure, life);
+  const verdicts: Verdicts = { deadFiles: [], liveFiles: [], diagnostics: [] };
+  const ours = [...structure.modules.values()].filter(({ role }) => role === 'source' || role === 'script');
+  for (const [owner, modules] of groupBy(ours, ({ file }) => structure.packageOf(file))) {
+    const judged = modules.filter(({ file }) => !declared.has(file) && !kept.has(file));
+    const isDead = ({ file }: Module): boolean => !life.isLive(file) && !conduits.has(file);
+    const unshipped = judged.filter(({ file }) => !life.isShipped(file));
+    const connected = unshipped.filter(({ file }) =>
+      structure.graph.edgesTo(file).some(({ from }) => structure.roleOf(from) === 'source'),
+    );
+    const hasNoEntry = unshipped.length === modules.length;
+    if (hasNoEntry || (connected.length >= CONNECTED_ORPHANS && unshipped.length > modules.length / 2)) {
+      const message = `Dead code is withheld for this package: ${unshipped.length} of its ${modules.length} files are reached from no entry point that we know. Name its entry points under "entries" in layers.config.ts.`;
+      verdicts.diagnostics.push({ file: joinPath(owner?.dir ?? '', 'package.json'), message });
+      continue;
+    }
+    for (const module of judged) (isDead(module) ? verdicts.deadFiles : verdicts.liveFiles).push(module);
+  }
+  return verdicts;
+}
+
+/** Whether the repository's knip settings leave a kind of issue out for a file. */
+export function silencer({ silenced }: Leads): (file: string, kind: string) => boolean {
+  const matchers = silenced
+    .filter(({ kinds }) => kinds.length > 0)
+    .map(({ glob, kinds }) => ({ matches: globMatcher([glob]), kinds }));
+  return (file, kind) => matchers.some(({ matches, kinds }) => kinds.includes(kind) && matches(file));
+}
+
+/** For each dead part, the dead declarations and re-exports that still mention it, and so must go with it. */
+export function deadUsers({ modules, graph }: Structure, { reach, live }: Life): (target: Part) => Place[] {
+  const users = new Map<Part, Place[]>();
+  function addUser(user: Part, place: Place): void {
+    if (live.has(user)) return;
+    // An imported binding, a namespace or a star stands between the user and what it takes.
+    const declared = new Set(modules.get(user.file)!.declarations.map(({ name }) => name));
+    const targets = new Set(reach.nextOf(user));
+    for (const each of targets) {
+      const isBinding = each.kind === 'local' && !declared.has(each.name);
+      const isStar = each.kind === 'export' && graph.starRoute(each.file, each.name)?.length !== 1;
+      if (live.has(each)) continue;
+      if (each.file !== user.file || (each.kind === 'local' && user.kind === 'local')) append(users, each, place);
+      if (isBinding || isStar || each.kind === 'all') for (const next of reach.nextOf(each)) targets.add(next);
+    }
+  }
+  for (const { file, declarations, exports } of modules.values()) {
+    for (const { name, line } of declarations) addUser(reach.part('local', file, name), { file, line, symbol: name });
+    const passedOn = graph
+      .edgesFrom(file)
+      .flatMap(({ names }) => names.flatMap(({ as, line }) => (as && as !== '*' ? [{ name: as, line }] : [])));
+    const listed = exports.filter(({ local }) => !declarations.some(({ name }) => name === local));
+    for (const { name, line } of [...passedOn, ...listed])
+      addUser(reach.part('export', file, name), { file, line, symbol: name });
+  }
+  return (target) => [...new Set(users.get(target))];
+}

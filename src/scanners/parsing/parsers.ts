@@ -1,0 +1,64 @@
+import { availableParallelism } from 'node:os';
+import { ChildCrash, startChild, type Child } from '../../workspace/child.ts';
+import { specifiersInText } from '../../workspace/facts/text-mentions.ts';
+import { roleByPath } from '../../workspace/roles.ts';
+import type { Batch, FileFacts } from './file-facts.ts';
+
+/** A few parsing processes, kept for the length of one command. */
+export interface Parsers {
+  /** Starts one now, so that it is ready by the time the files are known. */
+  warm(): void;
+  /** Each file's facts as JSON, in order. Call it at most `size` times at once. */
+  examine(batch: Batch): Promise<string[]>;
+  size: number;
+  stop(): void;
+}
+
+const BATCH_SECONDS = 120;
+const MAX_PROCESSES = 4;
+/** In kilobytes: nearly all of the usual 8 MB thread stack, where Node's default is one. */
+const STACK_SIZE = 7000;
+
+export function createParsers(root: string): Parsers {
+  const idle: Child<Batch, string[]>[] = [];
+  const started: Child<Batch, string[]>[] = [];
+
+  function start(): Child<Batch, string[]> {
+    const nodeOptions = [`--stack-size=${STACK_SIZE}`, '--max-semi-space-size=32'];
+    started.push(startChild('parser', { cwd: root, timeoutSeconds: BATCH_SECONDS, nodeOptions }));
+    return started.at(-1)!;
+  }
+
+  /** After a crash, halves the batch until the file that caused it stands alone. */
+  async function examine(batch: Batch): Promise<string[]> {
+    const child = idle.pop() ?? start();
+    try {
+      const answers = await child.ask(batch);
+      idle.push(child);
+      return answers;
+    } catch (error) {
+      // With no files at all, the fault is in the settings or the installation.
+      if (!(error instanceof ChildCrash) || batch.files.length === 0) throw error;
+      await examine({ ...batch, files: [] });
+      if (batch.files.length === 1) return [JSON.stringify(crashed(batch.files[0]!, error))];
+      const half = batch.files.length >> 1;
+      const first = await examine({ ...batch, files: batch.files.slice(0, half) });
+      return [...first, ...(await examine({ ...batch, files: batch.files.slice(half) }))];
+    }
+  }
+
+  return {
+    warm: () => void idle.push(start()),
+    examine,
+    size: Math.min(availableParallelism(), MAX_PROCESSES),
+    stop: () => started.forEach((child) => child.stop()),
+  };
+}
+
+function crashed({ file, content }: Batch['files'][number], crash: ChildCrash): FileFacts {
+  return {
+    role: roleByPath(file),
+    problem: `The parser gave up on it (${crash.message}). It may be nested too deeply, or a house rule may not end.`,
+    specifiers: specifiersInText(new TextDecoder().decode(content)),
+  };
+}
