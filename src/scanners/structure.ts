@@ -25,21 +25,19 @@ export interface Groundwork {
   facts: ReadonlyMap<string, FileFacts>;
 }
 
-export async function buildStructure({
-  tree,
-  settings,
-  architecture,
-  layout,
-  resolve,
-  facts,
-}: Groundwork): Promise<Structure> {
+/** `resolved` holds the edges of files that were resolved already. */
+export async function buildStructure(
+  groundwork: Groundwork,
+  resolved?: ReadonlyMap<string, Edge[]>,
+): Promise<Structure> {
+  const { tree, settings, architecture, layout, resolve, facts } = groundwork;
   const modules = new Map<string, Module>();
   const edges = new Map<string, Edge[]>();
   for (const [file, { role, links, code }] of facts) {
     if (!links) continue;
     const { declarations = [], effects = true, size = { lines: 0, parts: [] } } = code ?? {};
     modules.set(file, { file, role, exports: links.exports, declarations, effects, size });
-    edges.set(file, toEdges(file, links.imports, resolve, layout));
+    edges.set(file, resolved?.get(file) ?? toEdges(file, links.imports, resolve, layout));
   }
   await settleMissing(tree, edges.values());
   return {

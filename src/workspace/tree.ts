@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { lstatSync, readFileSync } from 'node:fs';
 import path from 'node:path';
-import { gitBytes, gitRecords, type Repository } from './git.ts';
+import { gitBytes, gitRecords, type GitOptions, type Repository } from './git.ts';
 
 export interface TreeFile {
   /** Git's id for the content. */
@@ -41,7 +41,8 @@ function toListing(records: string[], hashField: number): Listing {
   return listing;
 }
 
-function storedTree(repository: Repository, kind: Tree['kind'], listing: Listing): Tree {
+/** A tree whose content git holds. */
+export function storedTree(repository: Repository, kind: Tree['kind'], listing: Listing): Tree {
   const read = async (wanted: readonly string[]): Promise<Map<string, Buffer>> => {
     const present = wanted.filter((file) => listing.files.has(file));
     if (present.length === 0) return new Map();
@@ -66,11 +67,15 @@ export async function commitTree(repository: Repository, commit: string): Promis
   return storedTree(repository, 'commit', toListing(records, 2));
 }
 
-/** What would be committed. During `commit -a` and `commit PATH` git names a temporary index in the environment. */
-export async function indexTree(repository: Repository): Promise<Tree> {
+/** During `commit -a` and `commit PATH`, git names a temporary index in the environment. */
+export function pendingIndex(): GitOptions {
   const index = process.env['GIT_INDEX_FILE'];
-  const env = index ? { GIT_INDEX_FILE: index } : undefined;
-  const records = await gitRecords(repository.root, ['ls-files', '--stage', '-z'], { env });
+  return index ? { env: { GIT_INDEX_FILE: index } } : {};
+}
+
+/** What would be committed. */
+export async function indexTree(repository: Repository): Promise<Tree> {
+  const records = await gitRecords(repository.root, ['ls-files', '--stage', '-z'], pendingIndex());
   return storedTree(repository, 'index', toListing(records, 1));
 }
 

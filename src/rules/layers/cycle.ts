@@ -26,6 +26,11 @@ export function runtimeLinks(project: Project): (file: string) => Link[] {
   });
 }
 
+export function cycleGroups(project: Project): string[][] {
+  const linksOf = runtimeLinks(project);
+  return loopGroups(project.modules.keys(), (file) => linksOf(file).map(({ to }) => to));
+}
+
 function adviceFor(project: Project, link: Link, members: ReadonlySet<string>): Pick<Draft, 'fix' | 'remedy'> {
   const uses = usesOf(project, link);
   const names = listOf(uses.flatMap(({ symbol }) => symbol ?? [])) || 'what it needs';
@@ -99,12 +104,10 @@ function judgeGroup(project: Project, group: string[], linksOf: (file: string) =
   const cuts = loops
     .filter(({ length }) => length === shortest)
     .flatMap((loop) =>
-      loop
-        .slice(0, MAX_TRIES)
-        .map((file, index) => ({
-          loop,
-          link: linksOf(file).find(({ to }) => to === loop[(index + 1) % loop.length])!,
-        })),
+      loop.slice(0, MAX_TRIES).map((file, index) => ({
+        loop,
+        link: linksOf(file).find(({ to }) => to === loop[(index + 1) % loop.length])!,
+      })),
     )
     .slice(0, MAX_TRIES);
   // Best is the cut that leaves the fewest files in loops, then one that can be made automatically, then a thin one.
@@ -137,7 +140,6 @@ export const cycle: Rule = {
   },
   conclude({ project, report }) {
     const linksOf = runtimeLinks(project);
-    const groups = loopGroups(project.modules.keys(), (file) => linksOf(file).map(({ to }) => to));
-    for (const group of groups) report(judgeGroup(project, group, linksOf));
+    for (const group of cycleGroups(project)) report(judgeGroup(project, group, linksOf));
   },
 };
