@@ -4,6 +4,7 @@ import { parseTypedJson } from '../config/typed-json.ts';
 import { UserError } from '../model/errors.ts';
 import { orderTiers, type RiskPolicy } from '../model/risk.ts';
 import { globMatcher } from './globs.ts';
+import { readSettingsSource } from './settings.ts';
 import { readText, type Tree } from './tree.ts';
 
 export const CONTRACT_FILE = 'risk-policy.json';
@@ -18,7 +19,7 @@ const RULE_FILES = [
   '.dependency-cruiser.*',
   '.jscpd.json',
   '.github/{workflows,actions}/**',
-  '{.github/,docs/,}CODEOWNERS',
+  '{.github/,docs/,}codeowners',
   '{.husky,.githooks,.lefthook}/**',
   '{.,}lefthook{,-local}.*',
   '{.,}simple-git-hooks.*',
@@ -53,5 +54,9 @@ export async function loadRiskPolicy(tree: Tree): Promise<LoadedPolicy> {
     covers: globMatcher(contract.riskTierRules[name]!),
     ...mergeRuleOf(contract, name),
   }));
-  return { tiers, guards: globMatcher(RULE_FILES), contract, written: tree.files.has(CONTRACT_FILE) };
+  const isRuleFile = globMatcher(RULE_FILES);
+  const settingsFiles = Object.keys((await readSettingsSource(tree))?.texts ?? {});
+  // Some file systems and tools take these names in any letter case.
+  const guards = (file: string): boolean => isRuleFile(file.toLowerCase()) || settingsFiles.includes(file);
+  return { tiers, guards, contract, written: tree.files.has(CONTRACT_FILE) };
 }
