@@ -47,7 +47,7 @@ export interface IssueChanges {
   stateReason?: 'completed' | 'not_planned' | 'duplicate' | 'reopened';
 }
 
-function toIssue(data: RestEndpointMethodTypes['issues']['get']['response']['data']): Issue {
+export function toIssue(data: RestEndpointMethodTypes['issues']['get']['response']['data']): Issue {
   return {
     number: data.number,
     url: data.html_url,

@@ -41,7 +41,7 @@ export interface PullFile {
   previous: string | undefined;
 }
 
-function toPull(data: Pulls['list']['response']['data'][number] | Pulls['get']['response']['data']): Pull {
+export function toPull(data: Pulls['list']['response']['data'][number] | Pulls['get']['response']['data']): Pull {
   return {
     number: data.number,
     nodeId: data.node_id,

@@ -67,6 +67,12 @@ export async function commitTree(repository: Repository, commit: string): Promis
   return storedTree(repository, 'commit', toListing(records, 2));
 }
 
+/** Contents that git has, by their ids, under any names. */
+export function blobTree(repository: Repository, blobs: ReadonlyMap<string, string>): Tree {
+  const files = new Map([...blobs].map(([file, hash]) => [file, { hash, executable: false }]));
+  return storedTree(repository, 'commit', { files, opaque: new Map() });
+}
+
 /** During `commit -a` and `commit PATH`, git names a temporary index in the environment. */
 export function pendingIndex(): GitOptions {
   const index = process.env['GIT_INDEX_FILE'];

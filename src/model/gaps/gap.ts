@@ -1,4 +1,4 @@
-import type { Clock } from './clock.ts';
+import type { Clock, SlaStatus } from './clock.ts';
 import { parseForm, type GapForm } from './form.ts';
 import { DEFAULT_SEVERITY, severityOfLabel, type GapSeverity } from './severity.ts';
 import { isPauseLabel, readSla, type ClockName, type SlaPolicy } from './sla.ts';
@@ -7,6 +7,7 @@ import {
   recordsOf,
   roundOf,
   type CloseReason,
+  type GapRecord,
   type GapSource,
   type Proof,
   type Ticket,
@@ -93,4 +94,13 @@ export function readGap(ticket: Ticket, policy: SlaPolicy, now: Date): Gap {
 export function viewOf(gap: Gap): GapView {
   const { id, title, url, severity, state, closedAs, detected, paused, assignees, paths, sla } = gap;
   return { id, title, url, severity, state, closedAs, detected, paused, assignees, paths, sla, case: gap.case };
+}
+
+/** The record of having announced a gap's due dates, and its statuses unless another is given. */
+export function slaRecord({ sla }: Gap, status?: SlaStatus): GapRecord {
+  const standing = (clock: Clock): Pick<Clock, 'due' | 'status'> => ({
+    due: clock.due,
+    status: status ?? clock.status,
+  });
+  return { type: 'sla', fix: standing(sla.fix), case: standing(sla.case) };
 }

@@ -15,9 +15,13 @@ const standing = z.object({ due: time, status: z.enum(['ok', 'at-risk', 'breache
 
 const sourceSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('commits'), commits: z.array(commit) }),
-  /** `shapes` samples the findings, to tell silencing from fixing. */
-  z.object({ kind: z.literal('findings'), rule: z.string(), shapes: z.array(z.string()) }),
-  z.object({ kind: z.literal('spread'), key: z.string(), rule: z.string(), shapes: z.array(z.string()) }),
+  /** `key` is the rule, or the pattern's id. `fingerprints` samples the findings, to tell silencing from fixing. */
+  z.object({
+    kind: z.enum(['findings', 'spread']),
+    key: z.string(),
+    rule: z.string(),
+    fingerprints: z.array(z.string()),
+  }),
 ]);
 
 const proofSchema = z.object({
@@ -39,9 +43,11 @@ const recordSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('severity'), severity: z.enum(GAP_SEVERITIES) }),
   /** The due dates and statuses as last announced. */
   z.object({ type: z.literal('sla'), fix: standing, case: standing }),
-  z.object({ type: z.enum(['assigned', 'asked']) }),
+  z.object({ type: z.enum(['assigned', 'asked', 'silenced']) }),
   z.object({ type: z.literal('linked'), to: z.string() }),
-  z.object({ type: z.literal('fixed'), at: time }),
+  z.object({ type: z.literal('fixed'), at: time, commit: commit.optional(), base: commit.optional() }),
+  /** A merged change was tried as the gap's proof, and is not tried again. */
+  z.object({ type: z.literal('tried'), commit }),
   /** Without `proof`, a complete scan no longer had the gap's findings. */
   z.object({ type: z.literal('proved'), at: time, proof: proofSchema.optional() }),
   z.object({ type: z.literal('reopening'), why: z.enum(['no-case', 'case-lost', 'findings-remain']) }),
@@ -50,12 +56,12 @@ const recordSchema = z.discriminatedUnion('type', [
 /** `round` is how often the gap had been reopened. It orders notes among events more surely than their times do. */
 export const recordsSchema = z.object({ round: z.int(), records: z.array(recordSchema) });
 
-const closeReason = z.enum(['completed', 'not_planned', 'duplicate']);
+export const closeReason = z.enum(['completed', 'not_planned', 'duplicate']);
 
 const eventSchema = z.discriminatedUnion('type', [
   z.object({ type: z.enum(['labeled', 'unlabeled']), at: time, label: z.string(), ours: z.boolean() }),
   z.object({ type: z.enum(['assigned', 'unassigned', 'reopened']), at: time }),
-  z.object({ type: z.literal('closed'), at: time, reason: closeReason, commit: commit.optional() }),
+  z.object({ type: z.literal('closed'), at: time, reason: closeReason }),
 ]);
 
 export const ticketSchema = z.object({

@@ -19,24 +19,31 @@ export interface TicketUpdate {
   state?: 'open' | CloseReason;
 }
 
-/** What was merged to fix a gap: everything from `base` to `commit`. */
-export interface MergedFix {
+/** A commit, or a merged pull request, whose text may say that it closes gaps. */
+export interface MergedChange {
   commit: string;
-  /** Default: the commit's first parent. */
-  base?: string;
+  /** When it landed. */
   at: string;
+  /** The message, or the title and body. */
+  text: string;
+  /** For a pull request: the subjects of its commits, oldest first. */
+  subjects?(): Promise<string[]>;
 }
 
 /** Where gaps live: GitHub issues, or the state branch. All decisions are made outside it. */
 export interface Tracker {
-  /** Every gap, open or closed, with the changes made through this tracker. */
+  name: 'github' | 'local';
+  /** Every gap, open or closed, oldest first, with the changes made through this tracker. */
   list(): Promise<Ticket[]>;
   create(ticket: NewTicket): Promise<Ticket>;
   update(updates: readonly TicketUpdate[]): Promise<void>;
-  /** The merged changes that say they close these tickets, by ticket id. */
-  findFixes(tickets: readonly Ticket[]): Promise<Map<string, MergedFix>>;
-  /** How text refers to a ticket: `#12` or `G-3fa9c1`. */
-  refer(id: string): string;
-  /** Names this tracker's place in the history, since each files its own gaps. */
-  name: 'github' | 'local';
+  /** The pull requests merged since a time, and perhaps some earlier ones. */
+  mergedSince(time: string): Promise<MergedChange[]>;
+  /** Saves what the next run then need not ask for again. */
+  remember(): Promise<void>;
+}
+
+/** How text refers to a gap: `#12` for an issue, and `G-3fa9c1` as it is. */
+export function referTo(id: string): string {
+  return /^\d+$/.test(id) ? `#${id}` : id;
 }

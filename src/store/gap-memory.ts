@@ -1,0 +1,66 @@
+import { z } from 'zod';
+import { ticketSchema } from '../model/gaps/ticket.ts';
+import type { Tracker } from '../model/gaps/tracker.ts';
+import { STATE_BRANCH, type State, type StateFiles } from './state-branch.ts';
+import { parseStored } from './stored-format.ts';
+
+const ACCOUNTS = 'gaps/accounts.jsonl';
+const HISTORIES = 'gaps/histories.jsonl';
+
+const version = z.literal(1);
+const accountSchema = z.object({ version, login: z.string() });
+const historySchema = ticketSchema.pick({ events: true, notes: true }).extend({ version, stamp: z.string() });
+const cursorSchema = z.object({ version, commit: z.string().regex(/^[\da-f]+$/), at: z.iso.datetime() });
+
+/** An issue's events and our notes on it, as they were when the issue had this `stamp`. */
+export type IssueHistory = z.output<typeof historySchema>;
+
+/** The commit up to which fixes have been looked at. */
+export type Cursor = z.output<typeof cursorSchema>;
+
+const where = (file: string): string => `${file} on the ${STATE_BRANCH} branch`;
+
+async function readLines<Schema extends z.ZodType>(
+  files: StateFiles,
+  file: string,
+  schema: Schema,
+): Promise<z.output<Schema>[]> {
+  const lines = ((await files.read(file)) ?? '').split('\n').filter(Boolean);
+  return lines.map((line) => parseStored(schema, line, where(file)));
+}
+
+const toLines = (values: readonly object[]): string => values.map((value) => `${JSON.stringify(value)}\n`).join('');
+
+/**
+ * The accounts that entropy has worked on gaps as: the nightly bot, and a developer who closed one. Being listed takes
+ * push access, which is why their markers are believed.
+ */
+export async function readAccounts(files: StateFiles): Promise<string[]> {
+  return (await readLines(files, ACCOUNTS, accountSchema)).map(({ login }) => login);
+}
+
+export async function addAccount(state: State, login: string): Promise<void> {
+  await state.update('Record the account that works on gaps', async (files) => {
+    const logins = new Set([...(await readAccounts(files)), login]);
+    return { [ACCOUNTS]: toLines([...logins].map((known) => ({ version: 1, login: known }))) };
+  });
+}
+
+/** A cache, kept on the branch because a CI run starts with nothing else. */
+export function readHistories(files: StateFiles): Promise<IssueHistory[]> {
+  return readLines(files, HISTORIES, historySchema);
+}
+
+export async function saveHistories(state: State, histories: readonly IssueHistory[]): Promise<void> {
+  await state.update('Record the history of gaps', () => ({ [HISTORIES]: toLines(histories) }));
+}
+
+const cursorFile = (tracker: Tracker): string => `gaps/cursor-${tracker.name}.json`;
+
+export async function readCursor(files: StateFiles, tracker: Tracker): Promise<Cursor | undefined> {
+  return (await readLines(files, cursorFile(tracker), cursorSchema))[0];
+}
+
+export async function saveCursor(state: State, tracker: Tracker, cursor: Cursor): Promise<void> {
+  await state.update('Record how far fixes have been read', () => ({ [cursorFile(tracker)]: toLines([cursor]) }));
+}

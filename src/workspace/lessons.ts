@@ -1,0 +1,59 @@
+import { sum } from '../model/collections.ts';
+import { UserError } from '../model/errors.ts';
+import { folderOf, isWithin, nameOf } from './paths.ts';
+import { readTexts, type Tree } from './tree.ts';
+
+/** One `##` section of a file in the lessons folder, whether a closed gap or a person wrote it. */
+export interface Lesson {
+  file: string;
+  /** Its Markdown, heading included. */
+  text: string;
+  paths: string[];
+  /** The gap that it came from. */
+  gap?: string;
+}
+
+const MARKER = /^<!-- entropy:lesson v(\d+) gap (\S+) -->\n?/m;
+
+export const lessonMarker = (gap: string): string => `<!-- entropy:lesson v1 gap ${gap} -->`;
+
+function toLesson(file: string, section: string): Lesson {
+  const [, version, gap] = MARKER.exec(section) ?? [];
+  if (Number(version) > 1) throw new UserError(`${file} has a lesson written by a newer entropy. Upgrade entropy-gc.`);
+  const listed = /^[-*_ ]*(?:paths?|files?)[*_]*:[*_]*(.*(?:\n\s+[-*] .*)*)/im.exec(section)?.[1] ?? '';
+  const paths = [...listed.matchAll(/`([^`]+)`|[\w.@][^\s,`]*/g)].map(([word, quoted]) =>
+    (quoted ?? word).replace(/^\.\/|\/?\*.*|[/.]$/g, ''),
+  );
+  return { file, text: section.replace(MARKER, '').trim(), paths: paths.filter(Boolean), gap };
+}
+
+/** A file with no `##` heading is one lesson. */
+function sectionsOf(text: string): string[] {
+  const parts = text.replace(/\r\n?/g, '\n').split(/^(?=## )/m);
+  const sections = parts.filter((part) => part.startsWith('## '));
+  return sections.length > 0 ? sections : parts.filter((part) => /^[^#\s]/m.test(part));
+}
+
+export async function readLessons(tree: Tree, folder: string): Promise<Lesson[]> {
+  const files = [...tree.files.keys()].filter(
+    (file) => isWithin(file, folder) && /\.(md|markdown)$/i.test(file) && !/^(readme|index)\./i.test(nameOf(file)),
+  );
+  const texts = await readTexts(tree, files);
+  return [...texts].flatMap(([file, text]) => sectionsOf(text).map((section) => toLesson(file, section)));
+}
+
+function closeness(lessonPath: string, file: string): number {
+  if (isWithin(file, lessonPath)) return 4;
+  return folderOf(lessonPath) !== '' && isWithin(file, folderOf(lessonPath)) ? 1 : 0;
+}
+
+/** The lessons about these files or their neighbours, the closest first. */
+export function relevantLessons(lessons: readonly Lesson[], files: readonly string[]): Lesson[] {
+  const weightOf = ({ paths }: Lesson): number =>
+    sum(paths.map((path) => files.reduce((best, file) => Math.max(best, closeness(path, file)), 0)));
+  return lessons
+    .map((lesson) => ({ lesson, weight: weightOf(lesson) }))
+    .filter(({ weight }) => weight > 0)
+    .sort((a, b) => b.weight - a.weight)
+    .map(({ lesson }) => lesson);
+}
