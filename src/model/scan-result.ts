@@ -1,3 +1,4 @@
+import type { KnownFinding } from './known-findings.ts';
 import type { AcceptedFinding, Diagnostic, Finding } from './finding.ts';
 import type { ProjectScore } from './score.ts';
 
@@ -9,6 +10,8 @@ export interface LintResult {
   /** Silenced findings. They never fail a command, and they still count as debt. */
   accepted: AcceptedFinding[];
   diagnostics: Diagnostic[];
+  /** Entries of the baseline that a complete scan no longer finds. */
+  staleBaseline?: KnownFinding[];
 }
 
 /** What `scan --format json` prints. */

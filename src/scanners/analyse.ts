@@ -8,6 +8,7 @@ import { isCode } from '../workspace/paths.ts';
 import type { Project } from '../workspace/project.ts';
 import { findSettingsFile } from '../workspace/settings.ts';
 import type { Tree } from '../workspace/tree.ts';
+import { applyBaseline } from './baseline.ts';
 import { concludeRules, type Outcome } from './conclude.ts';
 import { findDeadCode } from './dead/dead-code.ts';
 import { traceLife, unreadFiles } from './dead/life.ts';
@@ -19,6 +20,7 @@ import { checkRuleIds, ruleSetOf } from './rule-set.ts';
 import { scoreProject } from './score.ts';
 import { idleGlobs } from './settings-check.ts';
 import { buildStructure, type Groundwork } from './structure.ts';
+import { runTools } from './tools.ts';
 
 export interface Analysis {
   project: Project;
@@ -53,10 +55,11 @@ export async function analyseTree(tree: Tree, settings: Settings, { cache, progr
 
   const parsers = createParsers(tree.root);
   const reader = createFactReader(tree, { settings, layerOf: architecture.layerOf, parsers, cache, progress });
-  const [leads, facts, layout] = await Promise.all([
+  const [leads, facts, layout, tools] = await Promise.all([
     findLeads(tree, settings, cache),
     reader.read(tree, files, 'scan').finally(parsers.stop),
     readLayout(tree),
+    runTools(tree, settings, ruleSet, cache),
   ]);
 
   progress?.('Tracing imports');
@@ -81,11 +84,12 @@ export async function analyseTree(tree: Tree, settings: Settings, { cache, progr
   ];
   if (leads.failure)
     diagnostics.push({ message: `knip failed, so the entry points are unknown: ${leads.failure}`, blocking: true });
-  const outcomes = [{ drafts: [], diagnostics }, concludeRules(ruleSet.rules, project, facts)];
+  const outcomes = [{ drafts: [], diagnostics }, concludeRules(ruleSet.rules, project, facts), tools.conclude(project)];
   if (!diagnostics.some(({ blocking }) => blocking))
     outcomes.push(await findDeadCode(structure, groundwork, leads, life));
 
-  const judged = judge(outcomes, { settings, ruleSet, facts, allRulesRan: true });
+  const terms = { settings, ruleSet: ruleSetOf(settings, tools.rules), facts, allRulesRan: true };
+  const judged = await applyBaseline(judge(outcomes, terms), tree, 'all files');
   const score = judged.complete ? await scoreProject(project, [...judged.findings, ...judged.accepted]) : null;
   reader.save();
   return {
@@ -97,6 +101,7 @@ export async function analyseTree(tree: Tree, settings: Settings, { cache, progr
       findings: judged.findings,
       accepted: judged.accepted,
       diagnostics: judged.diagnostics,
+      staleBaseline: judged.staleBaseline,
     },
   };
 }

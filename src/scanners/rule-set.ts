@@ -13,8 +13,8 @@ export interface RuleSet {
 
 const familyOf = (id: string): string => `${id.split('/')[0]}/*`;
 
-export function ruleSetOf(settings: Settings): RuleSet {
-  const all = [...builtInRules];
+export function ruleSetOf(settings: Settings, borrowed: readonly Rule[] = []): RuleSet {
+  const all = [...borrowed, ...builtInRules];
   const defaults = new Map(all.map(({ id, severity }) => [id, severity]));
   const chosen = new Map(Object.entries(settings.rules).map(([id, severity]) => [id.trim().toLowerCase(), severity]));
   const severityOf = (id: string): Severity | 'off' =>

@@ -1,3 +1,41 @@
+import { writeFileSync } from 'node:fs';
+import path from 'node:path';
 import type { Command } from 'commander';
+import { UserError } from '../../model/errors.ts';
+import { count } from '../../model/words.ts';
+import { addExamples, formatOption } from '../options.ts';
+import { print, printJson, withProgress } from '../output.ts';
 
-export function define(_command: Command): void {}
+interface Options {
+  prune?: boolean;
+  cache: boolean;
+  format: string;
+}
+
+async function baseline(dir: string, { prune, cache, format }: Options): Promise<void> {
+  const { openRepository } = await import('../../workspace/git.ts');
+  const { workingTree } = await import('../../workspace/tree.ts');
+  const { BASELINE_FILE: file } = await import('../../model/baseline.ts');
+  const { planBaseline } = await import('../../jobs/baseline.ts');
+  const tree = await workingTree(await openRepository(dir));
+  if (tree.opaque.has(file)) throw new UserError(`${file} is a link, which entropy does not follow. Remove it first.`);
+  if (prune && !tree.files.has(file))
+    throw new UserError(`There is no ${file} to prune. "entropy baseline" writes one.`);
+  const { text, findings, added, removed } = await withProgress((progress) =>
+    planBaseline(tree, { prune, cache, progress }),
+  );
+  writeFileSync(path.join(tree.root, file), text);
+  if (!(await workingTree(tree)).files.has(file))
+    throw new UserError(`Git ignores ${file}, so scans would too. Run "git add --force ${file}".`);
+  if (format === 'json') printJson({ version: 1, file, findings: findings.length, added, removed });
+  else print(`${file} accepts ${count(findings.length, 'finding')}: ${added} added, ${removed} removed.`);
+}
+
+export function define(command: Command): void {
+  command
+    .argument('[dir]', 'any folder of the repository', '.')
+    .option('--prune', 'only remove the entries that are no longer found; accept nothing new')
+    .option('--no-cache', 'neither read nor write the cache')
+    .addOption(formatOption(['text', 'json']));
+  addExamples(command, 'entropy baseline', 'entropy baseline --prune').action(baseline);
+}

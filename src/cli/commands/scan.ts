@@ -6,6 +6,7 @@ import { addResultOptions, printResult, type ResultOptions } from '../result-out
 
 interface Options extends ResultOptions {
   cache: boolean;
+  since?: string;
 }
 
 async function scan(dir: string, options: Options): Promise<void> {
@@ -13,7 +14,11 @@ async function scan(dir: string, options: Options): Promise<void> {
   const { workingTree } = await import('../../workspace/tree.ts');
   const { scanTree } = await import('../../scanners/scan.ts');
   const tree = await workingTree(await openRepository(dir));
-  const result = await withProgress((progress) => scanTree(tree, { cache: options.cache, progress }));
+  const result = await withProgress(async (progress) => {
+    const { cache, since } = options;
+    if (since === undefined) return scanTree(tree, { cache, progress });
+    return (await import('../../scanners/since.ts')).scanSince(tree, since, { cache, progress });
+  });
   await printResult(result, tree, options);
   process.exitCode = exitCodeOf(result);
 }
@@ -21,7 +26,8 @@ async function scan(dir: string, options: Options): Promise<void> {
 export function define(command: Command): void {
   command
     .argument('[dir]', 'any folder of the repository', '.')
+    .option('--since <ref>', 'report only the findings that are new since this commit or branch')
     .option('--no-cache', 'neither read nor write the cache');
   addResultOptions(command);
-  addExamples(command, 'entropy scan', 'entropy scan --format json').action(scan);
+  addExamples(command, 'entropy scan', 'entropy scan --since origin/main', 'entropy scan --format json').action(scan);
 }

@@ -9,6 +9,7 @@ import { isWithin, toRepositoryPath } from '../../workspace/paths.ts';
 import { findSettingsFile, loadSettings } from '../../workspace/settings.ts';
 import { stagedChanges } from '../../workspace/staged.ts';
 import { indexTree, workingTree, type Tree } from '../../workspace/tree.ts';
+import { applyBaseline } from '../baseline.ts';
 import { concludeRules } from '../conclude.ts';
 import { createParsers, type Parsers } from '../parsing/parsers.ts';
 import { createFactReader } from '../parsing/read-facts.ts';
@@ -85,6 +86,6 @@ export function lintFiles(
       outcomes.push({ drafts: through, diagnostics });
     }
     session.reader.save();
-    return { result: view.judge(outcomes), tree };
+    return { result: await applyBaseline(view.judge(outcomes), tree, 'some files'), tree };
   });
 }

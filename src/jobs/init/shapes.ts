@@ -1,0 +1,128 @@
+import { groupBy } from '../../model/collections.ts';
+import { folderOf, isWithin, joinPath, nameOf, withoutCodeExtension } from '../../workspace/paths.ts';
+import type { Project } from '../../workspace/project.ts';
+import { HOLDS_FEATURES, usualLayer } from './conventions.ts';
+import { MAX_LAYERS } from './layer-order.ts';
+
+/** A layer that a file would be in, and the glob that puts it there. */
+export interface Placement {
+  name: string;
+  glob: string;
+}
+
+/** How a repository's source files are laid out. */
+export interface Shape {
+  description: string;
+  place(file: string): Placement | undefined;
+  /** The folder whose subfolders may be domains. */
+  features?: string;
+}
+
+/** A path as a glob that matches only it: Next.js folders have brackets and parentheses in their names. */
+export const literal = (folder: string): string => folder.replace(/[()[\]{}*?!|\\]/g, '\\$&');
+
+const wholeFolder = (name: string, folder: string): Placement => ({ name, glob: `${literal(folder)}/**` });
+
+/** The parts of a path below a folder. */
+const below = (folder: string, file: string): string[] =>
+  (folder === '' ? file : file.slice(folder.length + 1)).split('/');
+
+/** The files in each subfolder of a folder. */
+function subfoldersOf(folder: string, files: readonly string[]): Map<string, string[]> {
+  const deeper = files.filter((file) => isWithin(file, folder) && below(folder, file).length > 1);
+  return groupBy(deeper, (file) => below(folder, file)[0]!);
+}
+
+/** Goes down through `src/` and the like, as long as one folder holds nearly all of the code. */
+function sourceRoot(files: readonly string[], folder = ''): string {
+  for (const [name, inside] of subfoldersOf(folder, files)) {
+    const conventional = /^(src|source)$/.test(name);
+    const isPart = HOLDS_FEATURES.test(name) || (folder !== '' && usualLayer(name) !== undefined);
+    const siblings = [...subfoldersOf(folder, files).keys()].some((other) => other !== name && usualLayer(other));
+    const holdsMost = inside.length >= files.length * (conventional ? 0.6 : 0.85);
+    if (holdsMost && !isPart && (conventional || !siblings || inside.length >= files.length * 0.97)) {
+      return sourceRoot(inside, joinPath(folder, name));
+    }
+  }
+  return folder;
+}
+
+function workspaces(project: Project, files: readonly string[]): Shape | undefined {
+  const packageOf = (file: string): string => project.packageOf(file)?.dir ?? '';
+  const members = groupBy(files, packageOf);
+  const dirs = [...members.keys()].filter((dir) => dir !== '');
+  if (dirs.length < 2 || (members.get('')?.length ?? 0) > files.length / 2) return undefined;
+  const outermost = dirs.filter((dir) => !dirs.some((other) => other !== dir && isWithin(dir, other)));
+  // Too many packages to order one by one are taken by their parent folders, as in apps/ and packages/.
+  const many = outermost.length > MAX_LAYERS;
+  const homes = [...new Set(outermost.map((dir) => (many && folderOf(dir)) || dir))].toSorted(
+    (a, b) => b.length - a.length,
+  );
+  const names = groupBy(homes, nameOf);
+  return {
+    description: 'a workspace of packages',
+    place(file) {
+      const home = homes.find((dir) => isWithin(file, dir));
+      return home === undefined
+        ? undefined
+        : wholeFolder(names.get(nameOf(home))!.length > 1 ? home : nameOf(home), home);
+    },
+  };
+}
+
+/** `service/x.ts`, `service.ts` and `user.service.ts` are all in the service layer. */
+function layerWithin(folderGlob: string, [first = '', ...rest]: string[]): Placement | undefined {
+  const word = rest.length > 0 ? first : withoutCodeExtension(first).replace(/^.*\./, '');
+  const name = usualLayer(word);
+  if (!name) return undefined;
+  const tail =
+    rest.length > 0
+      ? `${first}/**`
+      : first.startsWith(`${word}.`)
+        ? first
+        : `*${first.slice(first.lastIndexOf(`.${word}.`))}`;
+  return { name, glob: joinPath(folderGlob, tail) };
+}
+
+/** Whether the subfolders of `folder` repeat the same layers, as `billing/service/` and `users/service/` do. */
+function repeatsLayers(folder: string, files: readonly string[], least: number): boolean {
+  const features = [...subfoldersOf(folder, files).values()];
+  const layersOf = (inside: string[]): Set<string> =>
+    new Set(inside.flatMap((file) => layerWithin('', below(folder, file).slice(1))?.name ?? []));
+  const layered = features.filter((inside) => layersOf(inside).size >= 2);
+  return layered.length >= Math.max(least, features.length * 0.6);
+}
+
+function folders(project: Project, files: readonly string[]): Shape {
+  const root = sourceRoot(files);
+  const children = [...subfoldersOf(root, files).keys()];
+  const container = children.find((name) => HOLDS_FEATURES.test(name));
+  const isCommon = (name: string): boolean => usualLayer(name) !== undefined || name === 'providers';
+  const uncommon = files.filter((file) => !isCommon(below(root, file)[0]!));
+  const features = container ? joinPath(root, container) : repeatsLayers(root, uncommon, 2) ? root : undefined;
+  const layered = features === root || (features !== undefined && repeatsLayers(features, files, 1));
+
+  function place(file: string): Placement | undefined {
+    if (!isWithin(file, root)) return undefined;
+    const [first = '', ...rest] = below(root, file);
+    if (rest.length === 0) return children.length < 2 ? layerWithin(literal(root), [first]) : undefined;
+    if (layered && (features === root ? !isCommon(first) : first === container)) {
+      return layerWithin(joinPath(literal(features), '*'), below(features, file).slice(1));
+    }
+    // Beside layered features, src/types/ belongs with their types/ folders.
+    const name = layered && usualLayer(first) !== 'shared' ? (usualLayer(first) ?? first) : first;
+    return wholeFolder(name, joinPath(root, first));
+  }
+
+  const isNext = [...project.tree.files.keys()].some((file) => /^next\.config\./.test(file));
+  const isHexagonal =
+    files.some((file) => /(^|\/)domain\//.test(file)) &&
+    files.some((file) => /(^|\/)(application|ports|adapters)\//.test(file));
+  const kind = isNext ? 'a Next.js application' : isHexagonal ? 'a hexagonal design' : 'layers as folders';
+  const parts = layered ? ', repeated in each feature folder' : features ? ', with feature folders' : '';
+  return { description: `${kind}${parts}`, place, features };
+}
+
+export function shapeOf(project: Project, files: readonly string[]): Shape {
+  return workspaces(project, files) ?? folders(project, files);
+}
