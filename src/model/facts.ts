@@ -86,7 +86,7 @@ export interface Suppression {
 export interface CodePart {
   line: number;
   endLine: number;
-  /** A hash of each statement's syntax, free of names, literals, order and repetition. */
+  /** The distinct shapes of its statements, as numbers. */
   shapes: number[];
 }
 

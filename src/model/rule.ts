@@ -36,4 +36,4 @@ export type ParsedFile = Omit<CodeContext, 'report' | 'note'>;
 /** Handlers by ESTree node type, such as `CallExpression` on the way in and `Program:exit` on the way out. */
 export type Visitor = {
   [Type in Node['type'] as Type | `${Type}:exit`]?: (node: Node & { type: Type }) => void;
-};
+} & { /** Every node, on the way in. */ '*'?: (node: Node) => void };

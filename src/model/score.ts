@@ -36,10 +36,10 @@ export const GRADE_FLOORS: Record<Grade, number> = { A: 90, B: 80, C: 70, D: 60,
 /** Anything smaller is scored as if it were this size, so that a few new shapes cannot move a small score. */
 const LEAST_SHAPES = 250;
 
-/** New shapes get rarer as a repository grows: their count goes with about the 3/4 power of its lines. */
-const GROWTH = 4 / 3;
+/** New shapes get rarer as a repository grows: their count goes with about the 5/8 power of its lines. */
+const GROWTH = 8 / 5;
 
-const DEBT_COST = 10;
+const DEBT_COST = 20;
 
 function exactScore(debt: number, shapes: number): number {
   const size = Math.max(shapes, LEAST_SHAPES) ** GROWTH;

@@ -22,10 +22,10 @@ function blemishedLines(parts: readonly CodePart[], { line, endLine = line }: Pl
   return [innermost?.line ?? line, Math.max(innermost?.endLine ?? line, endLine)];
 }
 
-/** Code that is dead or has a finding is no part of the size, so deleting or shrinking it costs nothing. */
+/** Code that is dead, serves only tests or has a finding is no part of the size, so deleting or shrinking it costs nothing. */
 function soundShapes(project: Project, { file, size, declarations }: Module, places: readonly Place[]): number[] {
-  if (!project.isLive(file)) return [];
-  const dead = declarations.filter(({ name }) => !project.isLive(file, name));
+  if (!project.isShipped(file)) return [];
+  const dead = declarations.filter(({ name }) => !project.isShipped(file, name));
   const unsound = new Uint8Array((size.parts.at(-1)?.line ?? 0) + 1);
   const exclude = ([first, last]: Lines): unknown => unsound.fill(1, first, last + 1);
   for (const { line, endLine } of dead) exclude([line, endLine]);

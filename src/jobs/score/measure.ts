@@ -29,21 +29,21 @@ export async function toRecord(
 }
 
 /**
- * The records that lead up to a commit, its own included: those of other branches and of later commits are dropped.
+ * The records that lead up to a commit, oldest first and its own included: those of other branches and of later commits are dropped.
  * A commit that a shallow clone lacks is judged by its date.
  */
 export async function recordsUpTo(root: string, records: ScoreRecord[], commit: string): Promise<ScoreRecord[]> {
   if (records.length === 0) return [];
   const input = records.map((record) => `${record.commit}\n`).join('');
-  const list = async (...args: string[]): Promise<Set<string>> =>
-    new Set((await git(root, ['rev-list', '--ignore-missing', '--stdin', ...args, '--'], { input })).split('\n'));
-  const [known, elsewhere, time = 0] = await Promise.all([
-    list('--no-walk'),
-    list(`^${commit}`),
+  const [known, ancestry, time = 0] = await Promise.all([
+    git(root, ['rev-list', '--no-walk', '--ignore-missing', '--stdin', '--'], { input }),
+    git(root, ['rev-list', '--date-order', commit, '--']),
     commitTime(root, commit),
   ]);
-  const leading = records.filter((record) =>
-    known.has(record.commit) ? !elsewhere.has(record.commit) : record.date <= isoTime(time),
-  );
-  return leading.sort((a, b) => Number(a.commit === commit) - Number(b.commit === commit));
+  const present = new Set(known.split('\n'));
+  const ages = new Map(ancestry.split('\n').map((id, age) => [id, age]));
+  const ageOf = (record: ScoreRecord): number => ages.get(record.commit) ?? ages.size;
+  return records
+    .filter((record) => ages.has(record.commit) || (!present.has(record.commit) && record.date <= isoTime(time)))
+    .sort((a, b) => ageOf(b) - ageOf(a));
 }

@@ -20,7 +20,9 @@ export interface ReportFinding extends ReportPlace {
   fix: string;
   debt: number;
   evidence?: string[];
-  related?: ReportPlace[];
+  related: ReportPlace[];
+  /** Related places beyond those given. */
+  moreRelated?: number;
   acceptedBy?: AcceptedFinding['acceptedBy'];
 }
 
@@ -58,7 +60,7 @@ export interface LayerGraph {
 export interface ReportData {
   name: string;
   version: string;
-  commit?: { id: string; date: string };
+  commit: { id: string; date: string };
   /** The working tree differs from the commit. */
   edited: boolean;
   webUrl?: string;
@@ -69,7 +71,8 @@ export interface ReportData {
   trend: ScoreRecord[];
   graph: LayerGraph;
   gaps: GapSummary;
-  diagnostics: Diagnostic[];
+  /** Why the scan is incomplete. */
+  blocking: Diagnostic[];
   /** Why each rule matters, by id. */
   reasons: Record<string, string>;
   files: ReportFile[];

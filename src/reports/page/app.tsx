@@ -52,12 +52,10 @@ function Title(): VNode {
   return (
     <div class="title" id="overview">
       <h1>{name}</h1>
-      {commit && (
-        <p class="muted">
-          <CommitLink commit={commit.id} /> · {dayOf(commit.date)}
-          {edited && ' · with uncommitted changes'}
-        </p>
-      )}
+      <p class="muted">
+        <CommitLink commit={commit.id} /> · {dayOf(commit.date)}
+        {edited && ' · with uncommitted changes'}
+      </p>
     </div>
   );
 }

@@ -3,7 +3,7 @@ import { useState } from 'preact/hooks';
 import { categoryOf } from '../../model/debt.ts';
 import { gainFrom } from '../../model/score.ts';
 import { count } from '../../model/words.ts';
-import { EXCERPT, shownLines, type ReportFinding, type ReportPlace } from '../html/data.ts';
+import { shownLines, type ReportFinding, type ReportPlace } from '../html/data.ts';
 import { urlPath } from '../score/words.ts';
 import { usePage } from './context.ts';
 import { FilterLink, OutsideLink, Path, Swatch } from './parts.tsx';
@@ -15,8 +15,7 @@ function Code({ place }: { place: ReportPlace }): VNode {
   const anchor = endLine > line ? `L${line}-L${endLine}` : `L${line}`;
   // GitHub renders Markdown unless asked not to, and then has no lines to link to.
   const query = /\.mdx?$/i.test(path) ? '?plain=1' : '';
-  const url =
-    webUrl && commit && !edited ? `${webUrl}/blob/${commit.id}/${urlPath(path)}${query}#${anchor}` : undefined;
+  const url = webUrl && !edited ? `${webUrl}/blob/${commit.id}/${urlPath(path)}${query}#${anchor}` : undefined;
   const lines = shownLines(place).filter((number) => number in code);
   const hidden = endLine - (lines.at(-1) ?? endLine);
   return (
@@ -42,10 +41,9 @@ function Code({ place }: { place: ReportPlace }): VNode {
 /** A clone stands beside one of its copies. Other findings show their related places when asked. */
 function Places({ finding }: { finding: ReportFinding }): VNode {
   const { files } = usePage().data;
-  const related = finding.related ?? [];
+  const { related, moreRelated } = finding;
   const isClone = categoryOf(finding.rule) === 'duplicates';
   const [other, setOther] = useState(isClone ? related[0] : undefined);
-  const shown = related.slice(0, EXCERPT.related);
   return (
     <>
       <div class="side-by-side">
@@ -55,12 +53,12 @@ function Places({ finding }: { finding: ReportFinding }): VNode {
       {related.length > Number(isClone) && (
         <div class="toolbar">
           <span class="muted">{isClone ? 'Compare with' : 'Related'}</span>
-          {shown.map((place) => (
+          {related.map((place) => (
             <button type="button" aria-pressed={place === other} onClick={() => setOther(place)}>
               <Path path={files[place.file]!.path} line={place.line} />
             </button>
           ))}
-          {related.length > shown.length && <span class="muted">and {related.length - shown.length} more</span>}
+          {moreRelated && <span class="muted">and {moreRelated} more</span>}
         </div>
       )}
     </>

@@ -143,7 +143,7 @@ export function Categories({ summary: { categories } }: Props): VNode {
 }
 
 export function Incomplete(): VNode {
-  const blocking = usePage().data.diagnostics.filter((diagnostic) => diagnostic.blocking);
+  const { blocking } = usePage().data;
   return (
     <Card title="No score: the scan is incomplete" note="Findings may be missing. Mend these, then report again.">
       <ul>

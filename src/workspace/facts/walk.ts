@@ -12,9 +12,10 @@ interface Step {
 /** Walks a tree once for all visitors, keeping `ancestors` filled with the nodes around the current one. */
 export function walk(root: Node, visitors: readonly Visitor[], ancestors: Node[] = []): void {
   const steps = new Map<string, Step>();
+  const everywhere = visitors.flatMap((visitor) => visitor['*'] ?? []);
   const stepOf = (type: string): Step => {
     let step = steps.get(type);
-    if (!step) steps.set(type, (step = { keys: visitorKeys[type] ?? [], enter: [], exit: [] }));
+    if (!step) steps.set(type, (step = { keys: visitorKeys[type] ?? [], enter: [...everywhere], exit: [] }));
     return step;
   };
   for (const visitor of visitors) {

@@ -1,0 +1,43 @@
+import type { Finding } from '../../model/finding.ts';
+import { changeSince, type ScoreRecord } from '../../model/trend.ts';
+import { summariseScore, type ScoreSummary } from '../../reports/score/summary.ts';
+import { findPriorities } from '../../scanners/history/priorities.ts';
+import type { Analysis } from '../../scanners/scan.ts';
+import { readScoreHistory } from '../../store/score-history.ts';
+import type { State } from '../../store/state-branch.ts';
+import { gitRecords } from '../../workspace/git.ts';
+import { recordsUpTo, toRecord } from '../score/measure.ts';
+
+/** A scan of the working tree, set beside its history. */
+export interface Standing {
+  head: string;
+  /** The scanned files that differ from HEAD. */
+  edited: Set<string>;
+  /** Active and accepted. */
+  findings: Finding[];
+  trend: ScoreRecord[];
+  /** Absent when the scan is incomplete. */
+  summary?: ScoreSummary;
+}
+
+export async function standingOf({ project, result }: Analysis, state: State, head: string): Promise<Standing> {
+  const { tree, settings } = project;
+  const { score } = result;
+  const findings = [...result.findings, ...result.accepted];
+  const [changes, records] = await Promise.all([
+    gitRecords(tree.root, ['status', '--porcelain', '-z', '--no-renames', '--untracked-files=all']),
+    readScoreHistory(state).then((history) => recordsUpTo(tree.root, history, head)),
+  ]);
+  // A report or badge that lies untracked beside the code is no change to it.
+  const flagged = new Set(findings.map(({ file }) => file));
+  const matters = (change: string, file: string): boolean =>
+    !change.startsWith('??') || project.modules.has(file) || flagged.has(file);
+  const edited = new Set(changes.filter((change) => matters(change, change.slice(3))).map((change) => change.slice(3)));
+  if (!score) return { head, edited, findings, trend: records };
+
+  const earlier = edited.size > 0 ? records : records.filter(({ commit }) => commit !== head);
+  const now = await toRecord(tree.root, head, score, settings);
+  const priorities = await findPriorities(project, findings);
+  const summary = summariseScore({ score, findings, settings, priorities, change: changeSince(earlier.at(-1), now) });
+  return { head, edited, findings, trend: [...earlier, now], summary };
+}
