@@ -17,21 +17,22 @@ import { scanTree, type ScanOptions } from './scan.ts';
 
 interface Base {
   complete: boolean;
+  debt: number | undefined;
   findings: KnownFinding[];
 }
 
 /** The base is judged by the same settings and packages, so that only the change to the code can make a difference. */
-async function scanBase(tree: Tree, commit: string, settings: Settings, options: ScanOptions): Promise<Base> {
+export async function scanBase(tree: Tree, commit: string, settings: Settings, options: ScanOptions): Promise<Base> {
   const bases = openCache<Base>(tree, 'bases', options.cache !== false && settings.source?.pure !== false);
   const key = hashOf(commit, settings, installMark(tree.root));
   const known = bases.get(key);
   if (known) return known;
   options.progress?.(`Checking out ${commit.slice(0, 7)}`);
-  const { complete, findings, accepted } = await withWorktree(tree, commit, async (checkout) => {
+  const { complete, score, findings, accepted } = await withWorktree(tree, commit, async (checkout) => {
     await linkDependencies(tree, checkout);
     return scanTree(withoutBaseline(await workingTree(checkout)), { ...options, settings });
   });
-  const base = { complete, findings: [...findings, ...accepted] };
+  const base = { complete, debt: score?.debt, findings: [...findings, ...accepted] };
   if (complete) bases.set(key, base);
   bases.save(4);
   return base;
@@ -63,9 +64,13 @@ export async function acceptSince(
   return { ...accepting(result, old, 'base'), diagnostics };
 }
 
-/** Compares with the point where HEAD left `ref`, so that what has happened on `ref` since then does not count. */
+/** The point where HEAD left `ref`, so that what has happened on `ref` since then does not count. */
+export async function forkPoint({ root }: Tree, ref: string): Promise<string> {
+  const commit = await resolveCommit(root, ref);
+  return (await tryGit(root, ['merge-base', commit, 'HEAD'])) ?? commit;
+}
+
 export async function scanSince(tree: Tree, ref: string, options: ScanOptions): Promise<ScanResult> {
-  const commit = await resolveCommit(tree.root, ref);
-  const fork = await tryGit(tree.root, ['merge-base', commit, 'HEAD']);
-  return acceptSince(await scanTree(tree, options), tree, fork ?? commit, options);
+  const fork = await forkPoint(tree, ref);
+  return acceptSince(await scanTree(tree, options), tree, fork, options);
 }

@@ -3,24 +3,25 @@ import { exitCodeOf } from '../exit-code.ts';
 import { addExamples } from '../options.ts';
 import { withProgress } from '../output.ts';
 import { addResultOptions, printResult, type ResultOptions } from '../result-output.ts';
+import { addLimitOptions, enforceLimits, type LimitOptions } from '../score-limits.ts';
 
-interface Options extends ResultOptions {
-  cache: boolean;
-  since?: string;
-}
+type Options = ResultOptions & LimitOptions;
 
 async function scan(dir: string, options: Options): Promise<void> {
   const { openRepository } = await import('../../workspace/git.ts');
   const { workingTree } = await import('../../workspace/tree.ts');
   const { scanTree } = await import('../../scanners/scan.ts');
+  const { loadSettings } = await import('../../workspace/settings.ts');
   const tree = await workingTree(await openRepository(dir));
+  const settings = await loadSettings(tree, options);
   const result = await withProgress(async (progress) => {
     const { cache, since } = options;
-    if (since === undefined) return scanTree(tree, { cache, progress });
-    return (await import('../../scanners/since.ts')).scanSince(tree, since, { cache, progress });
+    if (since === undefined) return scanTree(tree, { cache, progress, settings });
+    return (await import('../../scanners/since.ts')).scanSince(tree, since, { cache, progress, settings });
   });
   await printResult(result, tree, options);
-  process.exitCode = exitCodeOf(result);
+  const isOverLimit = result.score && !(await enforceLimits(tree, settings, result.score, options));
+  process.exitCode = isOverLimit ? 1 : exitCodeOf(result);
 }
 
 export function define(command: Command): void {
@@ -28,6 +29,6 @@ export function define(command: Command): void {
     .argument('[dir]', 'any folder of the repository', '.')
     .option('--since <ref>', 'report only the findings that are new since this commit or branch')
     .option('--no-cache', 'neither read nor write the cache');
-  addResultOptions(command);
+  addLimitOptions(addResultOptions(command));
   addExamples(command, 'entropy scan', 'entropy scan --since origin/main', 'entropy scan --format json').action(scan);
 }

@@ -45,7 +45,7 @@ function spreadItem(spread: Spread): string {
 }
 
 function categoryTable({ categories }: ScoreSummary): string | false {
-  const rows = categories.map((category) => [...scoreCells(category), escapeMarkdown(points(category.lost))]);
+  const rows = categories.map((category) => [...scoreCells(category), points(category.lost)]);
   return rows.length > 0 && markdownTable(['Category', 'Score', 'Debt', 'Points lost'], rows);
 }
 
