@@ -62,6 +62,16 @@ async function survey(entries: readonly Entry[], records: RecordStore, askAt?: n
   return owed.sort((a, b) => a.due - b.due);
 }
 
+const FORGET_AFTER_MS = 7 * 24 * 3_600_000;
+
+/** Another daemon may share the data folder, so a job that is not ours goes only once it is long overdue. */
+async function forgetUnscheduled(entries: readonly Entry[], records: RecordStore): Promise<void> {
+  const ours = new Set(entries.map(({ job }) => job.id));
+  for (const { id, nextRun: due = 0 } of await records.all()) {
+    if (!ours.has(id) && due < Date.now() - FORGET_AFTER_MS) await records.remove(id);
+  }
+}
+
 /** Runs jobs one at a time until it is told to stop. Returns how many failed. */
 export async function runDaemon({ machine, records, plan, shutdown, now, once }: DaemonOptions): Promise<number> {
   const run = createRunner(machine, records, (options) => new RateLimiterMemory(options));
@@ -80,6 +90,7 @@ export async function runDaemon({ machine, records, plan, shutdown, now, once }:
   };
 
   try {
+    await forgetUnscheduled(await plan(), records);
     if (now) await survey(await plan(), records, started);
     while (!shutdown.stop.aborted) {
       const entries = await plan();

@@ -11,7 +11,12 @@ async function readYaml(file: string): Promise<unknown> {
   if ((await stat(file)).size > MAX_BYTES) throw new Error('It is over the limit of 10 MB.');
   const text = new TextDecoder().decode(await readFile(file));
   if (text.includes('\0')) throw new Error('It is not UTF-8 text. Save it as UTF-8.');
-  return parse(text, { merge: true, logLevel: 'error', maxAliasCount: 100_000 });
+  // Text pasted from a web page brings no-break spaces.
+  return parse(text.replace(/\r\n?/g, '\n').replaceAll('\u00A0', ' '), {
+    merge: true,
+    logLevel: 'error',
+    maxAliasCount: 100_000,
+  });
 }
 
 /** Reads YAML or JSON. A bare list stands for `repositories`. */

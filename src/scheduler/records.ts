@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { mkdir, readdir, readFile, rename, writeFile } from 'node:fs/promises';
+import { mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { z } from 'zod';
 import { hashOf } from '../model/hash.ts';
@@ -44,6 +44,7 @@ export interface RecordStore {
   get(id: string): Promise<JobRecord | undefined>;
   put(record: JobRecord): Promise<void>;
   all(): Promise<JobRecord[]>;
+  remove(id: string): Promise<unknown>;
 }
 
 export function blankRecord(job: { id: string; kind: JobRecord['kind']; target: { name: string } }): JobRecord {
@@ -86,5 +87,6 @@ export function recordsIn(dataDir: string): RecordStore {
     get: (id) => readStored(recordSchema, fileOf(id)),
     put: (record) => writeStored(fileOf(record.id), record),
     all: () => readAllStored(recordSchema, dir),
+    remove: (id) => rm(fileOf(id), { force: true }),
   };
 }

@@ -8,7 +8,7 @@ import { newFile, type InitStep } from './step.ts';
 
 const OLDEST_NODE = 20;
 
-const CHECKOUT = `      - uses: actions/checkout@v6
+export const CHECKOUT = `      - uses: actions/checkout@v6
         with:
           # The history tells new code from old, and a fix from its test.
           fetch-depth: 0
@@ -50,7 +50,7 @@ const TOOL_STEPS: Record<string, string> = {
   deno: 'uses: denoland/setup-deno@v2',
 };
 
-async function installSteps(tree: Tree): Promise<string[]> {
+export async function installSteps(tree: Tree): Promise<string[]> {
   if (!tree.files.has('package.json')) return [];
   const manager = await findPackageManager(tree);
   const tool = TOOL_STEPS[manager.name];

@@ -15,8 +15,10 @@ const usageSchema = z.object({
   folder: z.string().regex(/^\w[\w.-]*$/),
   kilobytes: z.number(),
   usedAt: z.number(),
-  /** The last run did not publish, so this clone holds the only copy of its branches and score history. */
+  /** A run has not been published, so this clone holds the only copy of its branches and score history. */
   onlyCopy: z.boolean(),
+  /** Only the git folder is left. */
+  evicted: z.boolean().optional(),
 });
 
 type Usage = z.output<typeof usageSchema>;
@@ -26,7 +28,7 @@ export interface Clones {
   /** Runs `work` while no other process uses or evicts the repository's clone. */
   use<Result>(target: Target, signal: AbortSignal, work: (place: ClonePlace) => Promise<Result>): Promise<Result>;
   /** Notes a use, and evicts the clones that were used longest ago until all fit. Returns the kilobytes still over. */
-  account(target: Target, use: { grew: boolean; onlyCopy: boolean }): Promise<number>;
+  account(target: Target, use: { grew: boolean; onlyCopy?: boolean }): Promise<number>;
 }
 
 function folderOf(target: Target): string {
@@ -53,7 +55,7 @@ export function clonesIn(dataDir: string, maxKilobytes: number): Clones {
     const { folder, onlyCopy } = usage;
     await rm(onlyCopy ? placeOf(folder).workDir : dirOf(folder), { recursive: true, force: true, maxRetries: 3 });
     const kilobytes = onlyCopy ? await kilobytesIn(dirOf(folder)) : 0;
-    if (onlyCopy) await writeStored(usageFile(folder), { ...usage, kilobytes });
+    if (onlyCopy) await writeStored(usageFile(folder), { ...usage, kilobytes, evicted: true });
     else await rm(usageFile(folder), { force: true });
     return usage.kilobytes - kilobytes;
   };
@@ -70,13 +72,15 @@ export function clonesIn(dataDir: string, maxKilobytes: number): Clones {
     },
     async account(target, { grew, onlyCopy }) {
       const folder = folderOf(target);
-      const known = grew ? undefined : await readStored(usageSchema, usageFile(folder));
-      const kilobytes = known?.kilobytes ?? (await kilobytesIn(dirOf(folder)));
-      await writeStored(usageFile(folder), { version: 1, folder, kilobytes, usedAt: Date.now(), onlyCopy });
-      if (known) return 0;
+      const known = await readStored(usageSchema, usageFile(folder));
+      const isSame = known && !known.evicted && !grew;
+      const kilobytes = isSame ? known.kilobytes : await kilobytesIn(dirOf(folder));
+      const use = { kilobytes, usedAt: Date.now(), onlyCopy: onlyCopy ?? known?.onlyCopy ?? false };
+      await writeStored(usageFile(folder), { version: 1, folder, ...use });
+      if (isSame) return 0;
       const all = await readAllStored(usageSchema, path.join(dataDir, 'usage'));
       let excess = sum(all.map((usage) => usage.kilobytes)) - maxKilobytes;
-      for (const usage of all.toSorted((a, b) => a.usedAt - b.usedAt)) {
+      for (const usage of all.filter(({ evicted }) => !evicted).sort((a, b) => a.usedAt - b.usedAt)) {
         if (excess <= 0) break;
         excess -= (await ifUnlocked(locks, usage.folder, () => evict(usage))) ?? 0;
       }

@@ -61,7 +61,10 @@ export function createRunner(machine: Machine, records: RecordStore, makeCounter
   const boundDisk = async ({ target, kind, policy }: Job, attempt: Attempt, log: Logger): Promise<void> => {
     if (target.kind === 'path') return;
     const grew = kind === 'nightly' && attempt.outcome !== 'unchanged';
-    const excess = await clones.account(target, { grew, onlyCopy: !policy.publish });
+    // Only a nightly run that succeeds is sure to push what earlier runs kept to themselves.
+    const pushedAll = kind === 'nightly' && !attempt.error;
+    const onlyCopy = policy.publish && !pushedAll ? undefined : !policy.publish;
+    const excess = await clones.account(target, { grew, onlyCopy });
     if (excess > 0) log.warn({ excessKb: excess }, 'over the disk limit: the rest is in use or unpublished');
   };
 

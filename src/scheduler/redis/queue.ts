@@ -23,7 +23,7 @@ export interface Fleet {
   redis: Redis;
   prefix: string;
   queue: Queue<Job>;
-  records: RecordStore & { remove(id: string): Promise<unknown> };
+  records: RecordStore;
   makeCounter: MakeCounter;
   /** By job id. */
   schedulers(): Promise<Map<string, Scheduler>>;
@@ -45,7 +45,7 @@ function optionsOf({ policy }: Job): JobsOptions {
   return { attempts: policy.attempts, backoff, removeOnComplete: true, removeOnFail: 1000 };
 }
 
-function recordsAt(redis: Redis, key: string): Fleet['records'] {
+function recordsAt(redis: Redis, key: string): RecordStore {
   const parse = (text: string): JobRecord => parseStored(recordSchema, text, `A record under ${key} in Redis`);
   return {
     async get(id) {
