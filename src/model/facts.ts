@@ -100,10 +100,10 @@ export interface Size {
 export interface Mention {
   path: string;
   /**
-   * A `file` names one file. A `listing` is a glob or folder that may be loaded, or merely built or copied. A
-   * `loading` is certain: a computed import.
+   * A `file` names one file. A `reading` is a folder or glob that code with no computed import looks into. A
+   * `listing` is one handed to something that may load it. A `loading` is certain: a computed import.
    */
-  kind: 'file' | 'listing' | 'loading';
+  kind: 'file' | 'reading' | 'listing' | 'loading';
 }
 
 export interface ClassFacts {

@@ -24,7 +24,7 @@ const CODE: [Role, RegExp][] = [
   ['config', /[.-](config|conf)(\.[\w-]+)?\.\w+$(?<!(^|\/)(src|lib|app)\/.*)|(^|\/)\.[^/]+$/],
   ['config', /(^|\/)((gulp|grunt|danger|knex|plop)file(\.babel)?|knip|vitest\.workspace|webpack\.[\w.-]+)\.\w+$/i],
   ['config', inFolder('\\.[\\w-]+')],
-  ['migration', inFolder('migrations?|migrate|seeds?|seeders')],
+  ['migration', inFolder('([\\w-]+[-_])?migrations?|migrate|seeds?|seeders')],
   ['example', /(^|\/)(examples?|samples?|demos?|playgrounds?|sandbox|templates?)\/(?<!(^|\/)(src|lib|app)\/.*)/i],
   ['script', /(^|\/)(scripts?|tools|bench|benchmarks?|perf[\w-]*)\/(?<!(^|\/)(src|lib|app|public|static)\/.*)/i],
 ];

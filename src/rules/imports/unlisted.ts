@@ -8,7 +8,7 @@ import type { Rule } from '../rule.ts';
 
 /** A runtime or a framework supplies these. */
 const SUPPLIED =
-  /^(vscode|electron|bun|k6|meteor|atom|pnpapi|server-only|client-only|uno\.css|@(theme|theme-original|site|generated|docusaurus|ember|glimmer|jest)\/.*)$/;
+  /^(node_modules|vscode|electron|bun|k6|meteor|atom|pnpapi|server-only|client-only|uno\.css|@(std|theme|theme-original|site|generated|docusaurus|ember|glimmer|jest)\/.*)$/;
 
 function isUnlisted(
   project: Project,

@@ -11,12 +11,12 @@ export const unresolved: Rule = {
   severity: 'error',
   summary: 'An import of a file that does not exist.',
   reason:
-    'The code fails as soon as it is loaded. Files that git ignores or that a build writes, submodules, mocks and imports inside `try` are exempt.',
+    'The code fails as soon as it is loaded. Files that git ignores or that a build writes, submodules, templates, mocks and imports inside `try` are exempt.',
   example: { invalid: "import { tax } from './taxes'; // the file is tax.ts", valid: "import { tax } from './tax';" },
   local: true,
   conclude({ project, report }) {
     const edges = [...project.modules.values()]
-      .filter(({ role }) => isMaintained(role) && role !== 'declaration')
+      .filter(({ file, role }) => isMaintained(role) && role !== 'declaration' && !/(^|\/)templates?\//.test(file))
       .flatMap(({ file }) => project.graph.edgesFrom(file))
       // A test may load a missing file on purpose, and a script what another step has written.
       .filter(

@@ -20,7 +20,7 @@ export function runtimeLinks(project: Project): (file: string) => Link[] {
   const isComponent = (file: string): boolean => /\.(vue|svelte|astro)$/.test(file);
   return memoize((file: string) => {
     const role = project.roleOf(file);
-    if (!isMaintained(role) || role === 'declaration') return [];
+    if (!isMaintained(role) || role === 'declaration' || role === 'test') return [];
     const links = project.graph.edgesFrom(file).filter(loadsAtOnce);
     return links.filter(({ to }) => to !== file && !(isComponent(file) && isComponent(to)));
   });
@@ -133,7 +133,7 @@ export const cycle: Rule = {
   severity: 'error',
   summary: 'Files that import one another at run time.',
   reason:
-    'In a cycle, what a file sees depends on which one was loaded first, and none can be read or tested alone. Each group of files is one finding, with its shortest loop and the best import to cut. Type-only imports and lazy `import()` close no cycle.',
+    'In a cycle, what a file sees depends on which one was loaded first, and none can be read or tested alone. Each group of files is one finding, with its shortest loop and the best import to cut. Type-only imports and lazy `import()` close no cycle, and tests are exempt.',
   example: {
     invalid: "// a.ts\nimport { b } from './b';\n// b.ts\nimport { a } from './a';",
     valid: "// a.ts\nimport { b } from './b';\n// b.ts\nimport type { A } from './a';",

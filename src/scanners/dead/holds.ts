@@ -1,38 +1,12 @@
-import { nameOf, withoutCodeExtension } from '../../workspace/paths.ts';
 import type { Module } from '../../workspace/project.ts';
-import { readTexts } from '../../workspace/tree.ts';
 import type { Groundwork, Structure } from '../structure.ts';
 import { isLibrary } from './entries.ts';
 import type { Life } from './life.ts';
+import { findNamesakes } from './namesakes.ts';
 import type { Part } from './reach.ts';
 
 const OFTEN_LOADED_BY_NAME =
   /(^|\/)(routes|pages|api|functions|plugins|commands|handlers|workers|jobs|tasks|locales?|i18n)\//;
-const WORD = /[\p{L}\p{N}_@$./[\]-]+/gu;
-
-/** The first document that names each file, by its name with an extension or by a path of two parts or more. */
-async function namedInDocs({ tree, facts }: Groundwork, files: readonly string[]): Promise<Map<string, string>> {
-  const docs = [...facts]
-    .filter(([file, { role }]) => role === 'doc' && !/change(log|s)|history/i.test(file))
-    .map(([file]) => file);
-  const stems = new Set(files.map((file) => nameOf(withoutCodeExtension(file))));
-  const found = new Map<string, string>();
-  for (const [doc, text] of files.length > 0 ? await readTexts(tree, docs) : []) {
-    if (![...stems].some((stem) => text.includes(stem) || text.includes(encodeURI(stem)))) continue;
-    const words = [...new Set(text.match(WORD))].map((word) => `/${word.replace(/^[./[]+|[.\]]+$/g, '')}`);
-    for (const file of files.filter((each) => !found.has(each))) {
-      const name = nameOf(file);
-      const ending = `/${withoutCodeExtension(file).split('/').slice(-2).join('/')}`;
-      const byName =
-        !name.startsWith('index.') &&
-        (words.some((word) => word.endsWith(`/${name}`)) ||
-          (/\s/.test(name) && [name, encodeURI(name)].some((each) => text.includes(each))));
-      if (byName || (file.includes('/') && words.some((word) => withoutCodeExtension(word).endsWith(ending))))
-        found.set(file, doc);
-    }
-  }
-  return found;
-}
 
 function doubtAbout(
   { file, role, exports }: Module,
@@ -61,7 +35,7 @@ export async function findHolds(
   life: Life,
 ): Promise<Map<Part, string>> {
   const { reach } = life;
-  const docs = await namedInDocs(
+  const namedBy = await findNamesakes(
     groundwork,
     deadFiles.map(({ file }) => file),
   );
@@ -72,6 +46,10 @@ export async function findHolds(
       mentions?.some(({ kind, path }) => kind === 'loading' && /^[*/]*(\.\w+)?$/.test(path)),
   );
   const packagesComputing = new Set(computing.map(([file]) => structure.packageOf(file)));
+  const readers = [...structure.modules.values()].filter(({ file, role }) => role !== 'test' && life.isLive(file));
+  const readBy = new Map(
+    deadFiles.length > 0 ? readers.flatMap(({ file }) => life.read(file).map((target) => [target, file] as const)) : [],
+  );
   const holds = new Map<Part, string>();
   const hold = (file: string, reason: string): void => {
     holds.set(reach.part('file', file), reason);
@@ -82,10 +60,11 @@ export async function findHolds(
     for (const part of reached) if (!holds.has(part)) holds.set(part, `${file} uses it, and that file stays.`);
   };
   for (const module of deadFiles) {
-    const doc = docs.get(module.file);
-    const reason = doc
-      ? `${doc} names it.`
-      : doubtAbout(module, structure, groundwork, packagesComputing.has(structure.packageOf(module.file)));
+    const [naming, reader] = [namedBy.get(module.file), readBy.get(module.file)];
+    const reason =
+      (naming && `${naming} names it.`) ??
+      (reader && `${reader} reads its folder.`) ??
+      doubtAbout(module, structure, groundwork, packagesComputing.has(structure.packageOf(module.file)));
     if (reason) hold(module.file, reason);
   }
   for (const [file, { problem }] of groundwork.facts) if (problem) hold(file, problem);

@@ -1,16 +1,18 @@
 import type { Diagnostic } from '../../model/finding.ts';
+import { globMatcher } from '../../workspace/globs.ts';
 import { isCode } from '../../workspace/paths.ts';
 import { isMaintained } from '../../workspace/roles.ts';
 import type { Leads } from '../knip/leads.ts';
 import type { Groundwork, Liveness, Structure } from '../structure.ts';
 import { findEntries, type Entries } from './entries.ts';
-import { createNamer } from './named-files.ts';
+import { createNamer, type Namer } from './named-files.ts';
 import { createReach, type Part, type Reach } from './reach.ts';
 
 /** What is alive in a project. */
 export interface Life extends Liveness {
   reach: Reach;
   entries: Entries;
+  read: Namer['read'];
   /** Where `live` starts from. */
   roots: Part[];
   live: Set<Part>;
@@ -22,7 +24,7 @@ const TEST_FILE = /[._-](test|spec|e2e-spec|cy)\.\w+$/;
 
 export function traceLife(structure: Structure, groundwork: Groundwork, leads: Leads): Life {
   const { facts } = groundwork;
-  const named = createNamer(structure, groundwork);
+  const { named, read } = createNamer(structure, groundwork);
   const reach = createReach(structure, groundwork, named);
   const { part } = reach;
   const entries = findEntries(structure, groundwork, leads);
@@ -54,6 +56,7 @@ export function traceLife(structure: Structure, groundwork: Groundwork, leads: L
     reach,
     entries,
     roots,
+    read,
     live,
     shipped,
     isEntry: (file) => outside.has(file),
@@ -76,16 +79,19 @@ function publishedLocals({ nextOf }: Reach, { modules }: Structure, roots: Part[
 }
 
 /** A file that we could not read blocks the scan when live code loads it, or when it is a test or entry point itself. */
-export function unreadFiles({ graph }: Structure, { facts }: Groundwork, life: Life): Diagnostic[] {
+export function unreadFiles({ graph, settings }: Structure, { facts }: Groundwork, life: Life): Diagnostic[] {
+  const isIgnored = globMatcher(settings.ignore);
   return [...facts].flatMap(([file, { problem, role }]) => {
     if (!problem) return [];
     const isImported = graph.edgesTo(file).some(({ from }) => life.isLive(from) && isMaintained(facts.get(from)!.role));
     const runsByItself = role === 'test' ? TEST_FILE.test(file) : life.isLive(file) && role !== 'declaration';
-    const blocking = isCode(file) && isMaintained(role) && (isImported || runsByItself);
+    const blocking = isCode(file) && !isIgnored(file) && isMaintained(role) && (isImported || runsByItself);
     return [
       {
         file,
-        message: blocking ? `${problem} Live code needs it, so the scan is incomplete.` : problem,
+        message: blocking
+          ? `${problem} Live code needs it, so the scan is incomplete. Repair it, or list it under "ignore" in layers.config.ts.`
+          : problem,
         ...(blocking && { blocking }),
       },
     ];

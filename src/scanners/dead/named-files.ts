@@ -22,14 +22,18 @@ const GLOB_EXTENSION =
   /(\.?\{[\w.,]+\}|\.[@?+]?\([^)]*\)[\w[\]]*|\.\*|(\.d)?\.([cm]?[jt]s|[jt]sx|vue|svelte|astro)|\.\[[jt]+\]s[\w?()]*)$/;
 const MAX_NAMESAKES = 3;
 
-/**
- * Returns a function that gives the code files which a file names outside its imports: in path strings, globs,
- * commands and computed imports. It errs towards naming too many.
- */
+export interface Namer {
+  /** The code files that a file names outside its imports: in path strings, globs, commands and computed imports. */
+  named(file: string): string[];
+  /** The code files in the folders that it looks into. */
+  read(file: string): string[];
+}
+
+/** It errs towards naming too many. */
 export function createNamer(
   { graph, roleOf, packageOf }: Structure,
   { tree, layout, facts, resolve }: Groundwork,
-): (file: string) => string[] {
+): Namer {
   const { sources, packages } = layout;
   const byName = new Map<string, string[]>();
   const byFolder = new Map<string, string[]>();
@@ -71,7 +75,9 @@ export function createNamer(
   function byPath(from: string, bases: string[], path: string, kind: Mention['kind']): string[] {
     const places = bases.map((base) => joinPath(base, path));
     const listed =
-      kind === 'file' ? [] : places.flatMap((place) => [place, ...sources.unbuilt(place)]).flatMap(inFolder);
+      kind === 'file' || isCode(path)
+        ? []
+        : places.flatMap((place) => [place, ...sources.unbuilt(place)]).flatMap(inFolder);
     const exact = places.flatMap(sources.sourcesOf);
     if (exact.length > 0 || listed.length > 0 || roleOf(from) === 'test') return [...exact, ...listed];
     if (isCode(path)) return byEnding(path);
@@ -113,7 +119,7 @@ export function createNamer(
         /^[@~$#/]/.test(whole) && isCode(path) ? whole : path,
         kind,
       );
-    if (kind === 'file') return [];
+    if (kind === 'file' || (!isAnchored && !/[a-z]/i.test(path.replace(GLOB_EXTENSION, '')))) return [];
     const places = bases.map((base) => joinPath(base, path));
     const unbuilt = places.flatMap((place) =>
       sources
@@ -134,18 +140,31 @@ export function createNamer(
     return endings.flatMap(byEnding).filter((file) => isWithin(file, home));
   }
 
-  return memoize((file: string): string[] => {
-    const { mentions = [], specifiers = [] } = facts.get(file) ?? {};
-    const named = [
-      ...(onlyListsFiles(file) && roleOf(file) !== 'source' ? [] : mentions).flatMap((mention) =>
-        targetsOf(file, mention),
+  const mentionsOf = (file: string): Mention[] =>
+    onlyListsFiles(file) && roleOf(file) !== 'source' ? [] : (facts.get(file)?.mentions ?? []);
+  const codeAmong = (targets: string[], from: string): string[] =>
+    [...new Set(targets)].filter((target) => target !== from && isCode(target));
+
+  const named = memoize((file: string): string[] => {
+    const mentions = mentionsOf(file);
+    // What a file reads it may also load, if it has any computed import.
+    const canLoad = roleOf(file) === 'config' || mentions.some(({ kind }) => kind === 'loading');
+    const targets = [
+      ...mentions.flatMap(({ path, kind }) =>
+        targetsOf(file, { path, kind: kind === 'reading' && !canLoad ? 'file' : kind }),
       ),
-      ...specifiers.flatMap((specifier) => [
+      ...(facts.get(file)?.specifiers ?? []).flatMap((specifier) => [
         ...resolve(file, specifier).files,
         ...(/^[@~]\w+\//.test(specifier) ? byEnding(specifier) : []),
       ]),
       ...graph.edgesFrom(file).flatMap(guess),
     ];
-    return [...new Set(named)].filter((target) => target !== file && isCode(target));
+    return codeAmong(targets, file);
   });
+  const read = (file: string): string[] =>
+    codeAmong(
+      mentionsOf(file).flatMap((mention) => (mention.kind === 'reading' ? targetsOf(file, mention) : [])),
+      file,
+    );
+  return { named, read };
 }

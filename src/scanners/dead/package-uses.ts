@@ -1,3 +1,4 @@
+import { escapeRegExp } from '../../model/words.ts';
 import { CODE_FILE_NAME, onlyListsFiles } from '../../workspace/facts/text-mentions.ts';
 import { asRecord } from '../../workspace/packages.ts';
 import { isCode, nameOf } from '../../workspace/paths.ts';
@@ -13,15 +14,24 @@ const LISTS_PACKAGES =
 const MAX_SETTINGS_LENGTH = 100_000;
 
 /** Tools let their plugins be named without the common part: `eslint-plugin-react` is `react`. */
-export function shortNamesOf(name: string): string[] {
+export function shortNamesOf(name: string, siblings: readonly string[]): string[] {
+  const afterHost = siblings.filter((host) => name.startsWith(`${host}-`)).map((host) => name.slice(host.length + 1));
   const [, scope = '', rest = ''] = /^(@[^/]+\/)?(.*)$/.exec(name)!;
   const short =
     /(?:^|-)(?:plugin|config|preset|environment|reporter|formatter|runner|resolver|coverage|adapter|transformer|theme)(?:-(.*))?$|^(?:karma|grunt|gulp|postcss|remark|rehype)-(.*?)(?:-launcher|-reporter)?$|^(.*)-loader$/.exec(
       rest,
     );
   const word = short?.slice(1).find(Boolean);
-  if (!short) return [];
+  if (!short) return afterHost;
   return word ? [word, scope + word, word.replace(/^lint-/, '')] : [scope.slice(0, -1)].filter(Boolean);
+}
+
+/** `@biomejs/biome` is run as `biome`, `@commitlint/cli` as `commitlint`, and `dotenv-cli` as `dotenv`. */
+export function likelyCommandsOf(name: string): string[] {
+  const [, scope, rest = ''] = /^(?:@([^/]+)\/)?(.*)$/.exec(name)!;
+  if (rest.endsWith('-cli')) return [rest.slice(0, -'-cli'.length)];
+  if (scope && rest === 'cli') return [scope, scope.replace(/(js|s)$/, '')];
+  return scope?.startsWith(rest) ? [rest] : [];
 }
 
 export interface PackageUses {
@@ -30,8 +40,6 @@ export interface PackageUses {
   /** Source code holds this package's name as a string, or a path into it. */
   inStrings(name: string): boolean;
 }
-
-const escape = (word: string): string => word.replace(/[.*+?^${}()|[\]\\]/g, '\\$&');
 
 /** Searches the tracked files for uses of packages that are no imports. Prose and lockfiles do not count. */
 export async function readPackageUses({ tree, facts, layout }: Groundwork): Promise<PackageUses> {
@@ -59,7 +67,7 @@ export async function readPackageUses({ tree, facts, layout }: Groundwork): Prom
   return {
     inSettings: (word) =>
       settings.includes(word) &&
-      new RegExp(`(?<![\\w@-])${escape(word)}(?![\\w-]|${CODE_FILE_NAME.source}\\b(?<!\\.js))`).test(settings),
+      new RegExp(`(?<![\\w@-])${escapeRegExp(word)}(?![\\w-]|${CODE_FILE_NAME.source}\\b(?<!\\.js))`).test(settings),
     inStrings: (name) => words.has(name),
   };
 }

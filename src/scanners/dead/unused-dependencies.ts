@@ -1,19 +1,27 @@
 import { groupBy } from '../../model/collections.ts';
 import type { Diagnostic, Draft } from '../../model/finding.ts';
 import { listOf } from '../../model/words.ts';
-import { asRecord, dependencyNames, packageNameOf, stringsIn, typesPackageOf } from '../../workspace/packages.ts';
+import {
+  asRecord,
+  declaredRange,
+  dependencyNames,
+  packageNameOf,
+  stringsIn,
+  typesPackageOf,
+} from '../../workspace/packages.ts';
 import { folderOf, isWithin } from '../../workspace/paths.ts';
-import type { Package } from '../../workspace/project.ts';
+import type { Edge, Package } from '../../workspace/project.ts';
+import { isMaintained } from '../../workspace/roles.ts';
 import { readText } from '../../workspace/tree.ts';
 import type { Outcome } from '../conclude.ts';
 import type { Leads } from '../knip/leads.ts';
 import type { Groundwork, Structure } from '../structure.ts';
 import { readPackageFacts } from './package-facts.ts';
-import { readPackageUses, shortNamesOf, type PackageUses } from './package-uses.ts';
+import { readPackageUses, likelyCommandsOf, shortNamesOf, type PackageUses } from './package-uses.ts';
 
 /** Compilers, bundlers and frameworks load these when they find them installed. */
 const LOADED_WHEN_PRESENT =
-  /^(typescript|tslib|ts-node|tsx|jiti|esbuild|sharp|sass(-embedded)?|less|stylus|terser|lightningcss|postcss|autoprefixer|core-js|regenerator-runtime|react|react-dom|react-native(-.*)?|expo(-.*)?|bufferutil|utf-8-validate|encoding|fsevents|node-gyp|node-addon-api|nan|husky|prettier|eslint|@babel\/(core|runtime.*)|@swc\/.*|@(capacitor|react-native[\w-]*|expo|iconify-json|oclif)\/.*|@vitest\/(ui|coverage-.*|browser.*)|@nestjs\/(platform-.*|schematics)|@types\/(node|bun|deno|jest|mocha|jasmine|chrome|web|react|react-dom|dom-.*|w3c-.*|wicg-.*|google.*|webpack-env)|(bun-types)|(prettier-plugin|cordova-plugin|gulp|grunt|karma|hexo)-.*|.*-(darwin|linux|win32)-.*)$/;
+  /^(typescript|tslib|ts-node|tsx|jiti|esbuild|sharp|sass(-embedded)?|less|stylus|pug|terser|lightningcss|postcss|autoprefixer|core-js|regenerator-runtime|react|react-dom|react-native(-.*)?|expo(-.*)?|bufferutil|utf-8-validate|encoding|fsevents|node-gyp|node-addon-api|nan|husky|prettier|eslint|@babel\/(core|runtime.*)|@swc\/.*|@(capacitor|react-native[\w-]*|expo|iconify-json|oclif)\/.*|@vitest\/(ui|coverage-.*|browser.*)|@nestjs\/(platform-.*|schematics)|@types\/(node|bun|deno|jest|mocha|jasmine|chrome|web|react|react-dom|dom-.*|w3c-.*|wicg-.*|google.*|webpack-env)|(bun-types)|(prettier-plugin|cordova-plugin|gulp|grunt|karma|hexo)-.*|.*-(darwin|linux|win32)-.*)$/;
 
 /** Often required by another package as a peer. Used only when we cannot read who requires what. */
 const COMMON_PEER =
@@ -31,11 +39,23 @@ function importedPackages(
   { dir, manifest }: Package,
 ): Set<string> {
   const names = new Set(stringsIn(manifest['imports']).map(packageNameOf));
-  // A file outside the package may be built with it, but a nested package hoists from it for certain.
+  const add = ({ package: name, specifier }: Edge): unknown =>
+    names.add(name).add(packageNameOf(specifier.replace(/^(npm|node):/, '')));
+  // A bundle takes in files from other workspaces, and then needs their packages.
+  const built = new Set([...modules.keys()].filter((file) => isWithin(file, dir)));
+  for (const file of built) {
+    for (const edge of graph.edgesFrom(file)) {
+      add(edge);
+      if (edge.to && !edge.typeOnly && (!edge.package || !(edge.package in asRecord(manifest['dependencies']))))
+        built.add(edge.to);
+    }
+  }
+  // Another workspace that does not list a package gets it from here, by hoisting.
   for (const file of modules.keys()) {
-    if (!isWithin(file, dir)) continue;
+    const owners = built.has(file) ? undefined : layout.packages.above(folderOf(file));
+    if (!owners || !isMaintained(modules.get(file)!.role)) continue;
     for (const edge of graph.edgesFrom(file))
-      names.add(edge.package).add(packageNameOf(edge.specifier.replace(/^(npm|node):/, '')));
+      if (edge.package && !owners.some((each) => declaredRange(each.manifest, edge.package!))) add(edge);
   }
   for (const [file, { specifiers = [] }] of facts)
     if (isWithin(file, dir)) for (const each of specifiers) names.add(packageNameOf(each));
@@ -75,7 +95,9 @@ async function judge(
   if (open.length === 0) return { unused: [], doubtful: [] };
 
   const uses = await inquiry.uses();
-  const unnamed = open.filter((name) => !uses.inStrings(name) && ![name, ...shortNamesOf(name)].some(uses.inSettings));
+  const unnamed = open.filter(
+    (name) => !uses.inStrings(name) && ![name, ...shortNamesOf(name, declared)].some(uses.inSettings),
+  );
   if (unnamed.length === 0) return { unused: [], doubtful: [] };
 
   const known = await readPackageFacts(groundwork.tree, owner.dir);
@@ -83,10 +105,13 @@ async function judge(
   const workspacePeers = new Set(
     structure.packages.flatMap(({ manifest }) => Object.keys(asRecord(manifest['peerDependencies']))),
   );
+  const commandsOf = (name: string): string[] => known.of(name)?.commands ?? likelyCommandsOf(name);
   const candidates = unnamed.filter(
-    (name) => !peers.has(name) && !workspacePeers.has(name) && !known.of(name)?.commands?.some(uses.inSettings),
+    (name) => !peers.has(name) && !workspacePeers.has(name) && !commandsOf(name).some(uses.inSettings),
   );
-  const unread = declared.filter((name) => !known.of(name) && !candidates.includes(name));
+  const unread = declared.filter(
+    (name) => !known.of(name) && !candidates.includes(name) && !name.startsWith('@types/'),
+  );
   const strayCommands = inquiry.leads.unknownCommands.filter(
     (command) =>
       !WELL_KNOWN_COMMAND.test(command) &&

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { messageOf } from '../../model/errors.ts';
 import { isCode, joinPath, toRepositoryPath } from '../../workspace/paths.ts';
+import { interceptReads } from './file-reads.ts';
 import { noLeads, type KnipQuestion, type Leads } from './leads.ts';
 import { readConfigStatically } from './static-config.ts';
 
@@ -10,8 +11,6 @@ import { readConfigStatically } from './static-config.ts';
 interface Principal {
   entryPaths: Set<string>;
   paths: Map<string, Record<string, string[]>>;
-  fileManager: { readRawFile(file: string): string | undefined };
-  addCompilers(...args: unknown[]): void;
   walkAndAnalyze(): Promise<void>;
 }
 
@@ -55,24 +54,12 @@ export async function askKnip({ root, packages }: KnipQuestion): Promise<Leads> 
   const knip = await loadKnip();
   const relative = (file: string): string => toRepositoryPath(root, file);
   const leads = noLeads();
-  const consult = (file: string): void => void (isCode(file) && leads.consulted.push(relative(file)));
+  interceptReads(root, (file) => void (isCode(file) && leads.consulted.push(relative(file))));
 
   const jiti = knip.getJiti();
   const run = jiti.import.bind(jiti);
-  jiti.import = async (file, options) => {
-    consult(file);
-    return KNIP_SETTINGS.test(file) ? run(file, options) : readConfigStatically(file);
-  };
-  const { prototype } = knip.ProjectPrincipal;
-  const { addCompilers } = prototype;
-  prototype.addCompilers = function (this: Principal, ...args) {
-    const read = Object.getPrototypeOf(this.fileManager).readRawFile.bind(this.fileManager) as (
-      file: string,
-    ) => string | undefined;
-    this.fileManager.readRawFile = (file) => (consult(file), read(file));
-    addCompilers.apply(this, args);
-  };
-  prototype.walkAndAnalyze = async function (this: Principal) {
+  jiti.import = async (file, options) => (KNIP_SETTINGS.test(file) ? run(file, options) : readConfigStatically(file));
+  knip.ProjectPrincipal.prototype.walkAndAnalyze = async function (this: Principal) {
     for (const file of this.entryPaths) leads.entries.push(relative(file));
     for (const [folder, paths] of this.paths) {
       const inRepository = Object.entries(paths).map(([alias, targets]) => [alias, targets.map(relative)] as const);

@@ -13,6 +13,12 @@ const DIRECTIVE = /^\/\s*<reference\s+(path|types)\s*=\s*['"]([^'"]+)['"]|@jsxIm
 
 type Found = Pick<Import, 'specifier' | 'kind'> & { names: string[] };
 
+/** `require('x')` or a mock of `x`, which are read as imports and so name nothing more. */
+export function isImportCall(node: Node): boolean {
+  const callee = node.type === 'CallExpression' ? dottedName(node.callee) : '';
+  return callee === 'require' || (callee !== '' && MOCKS.test(callee));
+}
+
 /** Imports that comments make: JSDoc types, triple-slash references and the JSX pragma. */
 function importsInComment(value: string, readsDocs: boolean): Found[] {
   const [, kind, reference, jsxSource] = DIRECTIVE.exec(value) ?? [];

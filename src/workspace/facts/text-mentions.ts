@@ -4,7 +4,7 @@ export const CODE_FILE_NAME = /\.\{?([cm]?[jt]s|[jt]sx|vue|svelte|astro)(?![\w-]
 
 /** Settings under which a folder or glob picks files to check, format or skip. Being picked does not use a file. */
 export const SELECTING_KEY =
-  /alias|ignore|exclude|coverage|watch|lint|format|prettier|external|moduleNameMapper|^(paths|content|files|purge|project|outDir|rootDir|roots|baseUrl)$/i;
+  /alias|ignore|exclude|coverage|watch|lint|format|prettier|external|moduleNameMapper|^(paths|content|files|purge|project|outDir|root|rootDir|roots|baseUrl)$/i;
 
 /** Files that list other files without loading them. */
 const ONLY_LISTS =
@@ -17,6 +17,8 @@ const SELECTS_BY_GLOB =
 const VARIABLE = /\$\{\{[^}\n]{0,200}\}\}|\$\{[^}\n]{0,200}\}|\$\([^)\n]{0,200}\)|\$\w+|%\w+%/g;
 const WORD = /(?:\{[\w.,-]+\}|\[[\w.]+\]|\([\w-]+\)|<rootDir>|[\p{L}\p{N}_@~*./+-])+/gu;
 const QUOTED_WITH_SPACES = /["']([^"'\n]{1,200} [^"'\n]{1,200}\.\w{2,6})["']/g;
+const PROSE_VALUE = /^[\s"'-]*(description|details|title|summary|notes?|comment|testStrategy)["']?:/;
+const GLOB_AS_KEY = /^\s*["'][^"']*\*[^"']*["']\s*:/;
 const NAMES_A_FOLDER = /(dir|directory|folder|functions|plugins|handlers|commands)["']?\s*[:=]/i;
 const RUNS_A_FILE = /\b(?:node|tsx|ts-node|bun|nodemon|handler|main)\b["']?[\s:=,]+["']?([\w-]+(?:\.\w+)?)(?![\w/])/g;
 
@@ -43,9 +45,11 @@ export function pathsInText(text: string): string[] {
 export function mentionsInText(text: string): Mention[] {
   const mentions = new Map<string, Mention>();
   for (const line of text.split('\n')) {
-    if (!/[./]|node|bun|tsx/.test(line)) continue;
+    if (!/[./]|node|bun|tsx/.test(line) || PROSE_VALUE.test(line)) continue;
     const selects =
-      SELECTING_KEY.test(/^[\s"'-]*([\w:.-]*)/.exec(line)![1]!) || /\b(\w+lint|prettier|biome|rimraf|rm)\s/.test(line);
+      GLOB_AS_KEY.test(line) ||
+      SELECTING_KEY.test(/^[\s"'-]*([\w:.-]*)/.exec(line)![1]!) ||
+      /\b(\w+lint|prettier|biome|rimraf|rm)\s/.test(line);
     for (const path of pathsInText(line)) {
       const kind =
         !selects && (path.includes('*') ? CODE_FILE_NAME.test(path) : NAMES_A_FOLDER.test(line)) ? 'listing' : 'file';
