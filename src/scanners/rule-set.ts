@@ -5,6 +5,7 @@ import { builtInRules } from '../rules/built-in.ts';
 import type { Rule } from '../rules/rule.ts';
 
 export interface RuleSet {
+  all: Rule[];
   /** The rules that are on. */
   rules: Rule[];
   severityOf(id: string): Severity | 'off';
@@ -21,6 +22,7 @@ export function ruleSetOf(settings: Settings, borrowed: readonly Rule[] = []): R
     chosen.get(id.toLowerCase()) ?? chosen.get(familyOf(id)) ?? defaults.get(id) ?? 'warning';
   const known = new Set(all.flatMap(({ id }) => [id.toLowerCase(), familyOf(id)]));
   return {
+    all,
     rules: all.filter(({ id }) => severityOf(id) !== 'off'),
     severityOf,
     isKnown: (id) => known.has(id.trim().toLowerCase()) || id.startsWith('depcruise/'),

@@ -6,12 +6,13 @@ import { codeExcerpt, type ExcerptLine } from '../excerpt.ts';
 import { printable } from '../printable.ts';
 import { diagnosticsOf, diagnosticText, groupsOf, placeText, summaryOf, type Result } from './overview.ts';
 
-export type Colors = ReturnType<typeof picocolors.createColors>;
+type Colors = ReturnType<typeof picocolors.createColors>;
 
 const COLOR_OF = { error: 'red', warning: 'yellow', info: 'cyan' } as const satisfies Record<Severity, string>;
 
 /** These are about a file as a whole, or about a line that must not be shown. */
-const FRAMELESS = /^(dead\/file|design\/file-size|docs\/guide-size|exposure\/.*)$/;
+export const isFrameless = ({ rule }: Finding): boolean =>
+  /^(dead\/file|design\/file-size|docs\/guide-size|exposure\/.*)$/.test(rule);
 
 export function codeFrame(lines: readonly ExcerptLine[], place: Place, colors: Colors): string[] {
   const width = String(lines.at(-1)?.number).length;
@@ -46,11 +47,11 @@ function describe(finding: Finding, frame: string[], colors: Colors): string[] {
 export async function renderTerminal(result: Result, tree: Tree, { color = false, all = false }): Promise<string> {
   const colors = picocolors.createColors(color);
   const groups = groupsOf(result.findings, all);
-  const framed = groups.flatMap(({ rule, shown }) => (FRAMELESS.test(rule) ? [] : shown));
+  const framed = groups.flatMap(({ shown }) => shown).filter((finding) => !isFrameless(finding));
   const sources = await readTexts(tree, [...new Set(framed.map(({ file }) => file))]);
   const exposure = [...result.findings, ...result.accepted].filter(({ rule }) => rule.startsWith('exposure/'));
   const frameOf = (finding: Finding): string[] => {
-    const source = FRAMELESS.test(finding.rule) ? undefined : sources.get(finding.file);
+    const source = isFrameless(finding) ? undefined : sources.get(finding.file);
     return source ? codeFrame(codeExcerpt(source, finding, exposure, { most: 3 }), finding, colors) : [];
   };
   const rest = (more: number): string[] =>
