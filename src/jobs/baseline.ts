@@ -1,6 +1,5 @@
 import { baselineText, DamagedBaseline } from '../model/baseline.ts';
 import { UserError } from '../model/errors.ts';
-import type { Finding } from '../model/finding.ts';
 import type { KnownFinding } from '../model/known-findings.ts';
 import { listOf } from '../model/words.ts';
 import { diagnosticText } from '../reports/findings/overview.ts';
@@ -11,9 +10,11 @@ import type { Tree } from '../workspace/tree.ts';
 
 export interface BaselinePlan {
   text: string;
-  findings: Finding[];
+  size: number;
   added: number;
   removed: number;
+  /** Names any secret that is newly accepted, since no scan will mention it again. */
+  warning?: string;
 }
 
 /** A damaged baseline may be written afresh, which is how a merge conflict in it is settled. A newer one may not. */
@@ -43,5 +44,16 @@ export async function planBaseline(
   }
   const { added, kept, gone } = await compareWithBaseline(result.findings, earlier, tree);
   const findings = prune ? kept : result.findings;
-  return { text: baselineText(findings), findings, added: prune ? 0 : added.length, removed: gone.length };
+  const fresh = prune ? [] : added;
+  const secrets = fresh
+    .filter(({ rule }) => rule === 'exposure/secret')
+    .map(({ file, line }) => printable(`${file}:${line}`));
+  const warning = `Check what looks like a credential at ${listOf(secrets)}. The baseline silences it too.`;
+  return {
+    text: baselineText(findings),
+    size: findings.length,
+    added: fresh.length,
+    removed: gone.length,
+    warning: secrets.length > 0 ? warning : undefined,
+  };
 }

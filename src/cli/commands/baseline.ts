@@ -21,14 +21,15 @@ async function baseline(dir: string, { prune, cache, format }: Options): Promise
   if (tree.opaque.has(file)) throw new UserError(`${file} is a link, which entropy does not follow. Remove it first.`);
   if (prune && !tree.files.has(file))
     throw new UserError(`There is no ${file} to prune. "entropy baseline" writes one.`);
-  const { text, findings, added, removed } = await withProgress((progress) =>
+  const { text, size, added, removed, warning } = await withProgress((progress) =>
     planBaseline(tree, { prune, cache, progress }),
   );
   writeFileSync(path.join(tree.root, file), text);
   if (!(await workingTree(tree)).files.has(file))
     throw new UserError(`Git ignores ${file}, so scans would too. Run "git add --force ${file}".`);
-  if (format === 'json') printJson({ version: 1, file, findings: findings.length, added, removed });
-  else print(`${file} accepts ${count(findings.length, 'finding')}: ${added} added, ${removed} removed.`);
+  if (format === 'json') printJson({ version: 1, file, findings: size, added, removed });
+  else print(`${file} accepts ${count(size, 'finding')}: ${added} added, ${removed} removed.`);
+  if (warning) console.error(warning);
 }
 
 export function define(command: Command): void {

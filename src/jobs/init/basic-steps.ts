@@ -7,7 +7,7 @@ import { readText, type Tree } from '../../workspace/tree.ts';
 import { planBaseline } from '../baseline.ts';
 import { gitHookPlan } from './git-hooks.ts';
 import { entropyCommand } from './hook-script.ts';
-import { newFile, type InitStep } from './step.ts';
+import { newFile, type FileChange, type InitStep } from './step.ts';
 
 export const preCommitStep: InitStep = {
   name: 'pre-commit',
@@ -58,26 +58,25 @@ export const guideStep: InitStep = {
   },
 };
 
+/** The baseline keeps one entry a line, which `prettier --check` would refuse. */
+function spareFromPrettier({ files }: Tree): FileChange[] {
+  if (![...files.keys()].some((file) => /^(\.prettier(rc|ignore)|prettier\.config)/.test(file))) return [];
+  const edit = (text = ''): string =>
+    text.includes(BASELINE_FILE) ? text : `${text.replace(/[^\n]$/, '$&\n')}${BASELINE_FILE}\n`;
+  return [{ file: '.prettierignore', edit }];
+}
+
 export const baselineStep: InitStep = {
   name: 'baseline',
   question: 'Accept them for now, so that only new findings fail?',
   async plan({ tree, progress }) {
     if (tree.files.has(BASELINE_FILE)) return { changes: [] };
-    const { text, findings } = await planBaseline(tree, { progress });
-    const secrets = findings
-      .filter(({ rule }) => rule === 'exposure/secret')
-      .map(({ file, line }) => `${file}:${line}`);
+    const { text, size, warning } = await planBaseline(tree, { progress });
+    const hint = size > 0 && '"entropy report" shows the accepted findings, and "entropy fix" mends some of them.';
     return {
-      found: `The scan has ${count(findings.length, 'finding')} today.`,
-      changes: [newFile(BASELINE_FILE, text)],
-      next: [
-        ...(secrets.length > 0
-          ? [`Check what looks like a credential at ${listOf(secrets)}. The baseline silences it too.`]
-          : []),
-        ...(findings.length > 0
-          ? ['"entropy report" shows the accepted findings, and "entropy fix" mends some of them.']
-          : []),
-      ],
+      found: `The scan has ${count(size, 'finding')} today.`,
+      changes: [newFile(BASELINE_FILE, text), ...spareFromPrettier(tree)],
+      next: [warning, hint].filter((line) => typeof line === 'string'),
     };
   },
 };

@@ -58,6 +58,10 @@ export function inferArchitecture(project: Project): Inferred {
   const members = groupBy(files.filter(place), (file) => place(file)!.name);
   const pathsOf = (name: string): string[] =>
     [...new Set(members.get(name)?.map((file) => place(file)!.glob))].toSorted(compareText);
+  const labelOf = (name: string): string => {
+    const [word, ...others] = new Set(members.get(name)!.map((file) => place(file)!.word));
+    return others.length === 0 ? word! : name;
+  };
   const weights = groupBy(links.flat(), (name) => name);
   const weightOf = (name: string): number => weights.get(name)?.length ?? 0;
   // A folder that no import ties to the others has no place in an order, unless its name gives it one.
@@ -71,7 +75,7 @@ export function inferArchitecture(project: Project): Inferred {
   const imports = names.map((from) => names.map((to) => counts.get(`${from}\0${to}`)?.length ?? 0));
   const order = bestOrder(imports);
   const layers = order.map((layer, position) => ({
-    name: names[layer]!,
+    name: labelOf(names[layer]!),
     paths: pathsOf(names[layer]!),
     files: members.get(names[layer]!)!.length,
     broken: sum(order.slice(position + 1).map((later) => imports[layer]![later]!)),

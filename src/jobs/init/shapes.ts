@@ -7,6 +7,8 @@ import { MAX_LAYERS } from './layer-order.ts';
 /** A layer that a file would be in, and the glob that puts it there. */
 export interface Placement {
   name: string;
+  /** The repository's own word for it, such as `database` for `repo`. */
+  word: string;
   glob: string;
 }
 
@@ -21,7 +23,11 @@ export interface Shape {
 /** A path as a glob that matches only it: Next.js folders have brackets and parentheses in their names. */
 export const literal = (folder: string): string => folder.replace(/[()[\]{}*?!|\\]/g, '\\$&');
 
-const wholeFolder = (name: string, folder: string): Placement => ({ name, glob: `${literal(folder)}/**` });
+const wholeFolder = (name: string, folder: string, word = name): Placement => ({
+  name,
+  word,
+  glob: `${literal(folder)}/**`,
+});
 
 /** The parts of a path below a folder. */
 const below = (folder: string, file: string): string[] =>
@@ -75,21 +81,19 @@ function layerWithin(folderGlob: string, [first = '', ...rest]: string[]): Place
   const word = rest.length > 0 ? first : withoutCodeExtension(first).replace(/^.*\./, '');
   const name = usualLayer(word);
   if (!name) return undefined;
-  const tail =
-    rest.length > 0
-      ? `${first}/**`
-      : first.startsWith(`${word}.`)
-        ? first
-        : `*${first.slice(first.lastIndexOf(`.${word}.`))}`;
-  return { name, glob: joinPath(folderGlob, tail) };
+  if (rest.length > 0) return { name, word, glob: joinPath(folderGlob, first, '**') };
+  const suffix = first.lastIndexOf(`.${word}.`);
+  return { name, word, glob: joinPath(folderGlob, suffix < 0 ? first : `*${first.slice(suffix)}`) };
 }
 
 /** Whether the subfolders of `folder` repeat the same layers, as `billing/service/` and `users/service/` do. */
 function repeatsLayers(folder: string, files: readonly string[], least: number): boolean {
   const features = [...subfoldersOf(folder, files).values()];
-  const layersOf = (inside: string[]): Set<string> =>
-    new Set(inside.flatMap((file) => layerWithin('', below(folder, file).slice(1))?.name ?? []));
-  const layered = features.filter((inside) => layersOf(inside).size >= 2);
+  const layered = features.filter((inside) => {
+    const layers = inside.flatMap((file) => layerWithin('', below(folder, file).slice(1))?.name ?? []);
+    // A types.ts and a utils.ts among fifty other files are no layers.
+    return new Set(layers).size >= 2 && layers.length >= inside.length / 3;
+  });
   return layered.length >= Math.max(least, features.length * 0.6);
 }
 
@@ -111,10 +115,10 @@ function folders(project: Project, files: readonly string[]): Shape {
     }
     // Beside layered features, src/types/ belongs with their types/ folders.
     const name = layered && usualLayer(first) !== 'shared' ? (usualLayer(first) ?? first) : first;
-    return wholeFolder(name, joinPath(root, first));
+    return wholeFolder(name, joinPath(root, first), first);
   }
 
-  const isNext = [...project.tree.files.keys()].some((file) => /^next\.config\./.test(file));
+  const isNext = [...project.tree.files.keys()].some((file) => file.startsWith('next.config.'));
   const isHexagonal =
     files.some((file) => /(^|\/)domain\//.test(file)) &&
     files.some((file) => /(^|\/)(application|ports|adapters)\//.test(file));
