@@ -13,6 +13,8 @@ export const pullRequestsSchema = z
     maxOpen: z.int().nonnegative().default(5),
     /** Code first committed more recently than this is left alone. */
     waitDays: z.number().nonnegative().default(7),
+    /** The branch that pull requests go to. Default: the repository's default branch. */
+    baseBranch: z.string().trim().min(1).optional(),
     labels: texts.default(['entropy']),
     /** Ask the CODEOWNERS of the changed files for a review. */
     requestReviews: z.boolean().default(true),

@@ -36,6 +36,10 @@ export function markerLine(body: string): string | undefined {
   return MARKER.exec(body)?.[0].trim();
 }
 
+export function withoutMarker(body: string): string {
+  return body.replace(MARKER, '').trim();
+}
+
 export function defineMarker<Shape extends z.ZodRawShape>(
   kind: string,
   shape: Shape,

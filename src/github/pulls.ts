@@ -116,6 +116,19 @@ export function createPull(github: GitHub, pull: NewPull): Promise<Pull> {
   return createOnce(() => create(pull.draft), find);
 }
 
+/** REST cannot change this. */
+export async function setDraft({ api }: GitHub, pull: Pull, draft: boolean): Promise<void> {
+  if (pull.draft === draft) return;
+  const name = draft ? 'convertPullRequestToDraft' : 'markPullRequestReadyForReview';
+  const mutation = `mutation ($id: ID!) { ${name}(input: { pullRequestId: $id }) { clientMutationId } }`;
+  try {
+    await api.graphql(mutation, { id: pull.nodeId });
+  } catch (error) {
+    // GitHub answered no, as it does where the plan has no drafts. The body still says what was verified.
+    if (!(error instanceof Error && error.name === 'GraphqlResponseError')) throw error;
+  }
+}
+
 /** Takes CODEOWNERS' `@user` and `@org/team`. GitHub refuses a whole request over one name, so each has its own. */
 export async function requestReviews({ api, at }: GitHub, pull: Pull, owners: readonly string[]): Promise<void> {
   for (const owner of owners.filter((name) => name.startsWith('@'))) {

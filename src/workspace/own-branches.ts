@@ -14,6 +14,17 @@ export const OUR_IDENTITY = {
   GIT_COMMITTER_EMAIL: OUR_AUTHOR.email,
 };
 
+/** The commit of each `entropy/` branch: local ones, or those below another `prefix`, such as origin's. */
+export async function listOwnBranches(repository: Repository, prefix = 'refs/heads/'): Promise<Map<string, string>> {
+  const lines = await git(repository.root, [
+    'for-each-ref',
+    '--format=%(refname) %(objectname)',
+    prefix + BRANCH_PREFIX,
+  ]);
+  const refs = lines.split('\n').filter(Boolean);
+  return new Map(refs.map((line) => line.slice(prefix.length).split(' ') as [string, string]));
+}
+
 export async function isCheckedOut(repository: Repository, branch: string): Promise<boolean> {
   const format = '--format=%(worktreepath)';
   return (await git(repository.root, ['for-each-ref', format, `refs/heads/${branch}`])).trim() !== '';
@@ -40,6 +51,10 @@ export async function isOwnCommit(repository: Repository, tip: string): Promise<
   return author === OUR_AUTHOR.email && committer === OUR_AUTHOR.email;
 }
 
+export async function isFreeToMove(repository: Repository, branch: string, tip: string): Promise<boolean> {
+  return (await isOwnCommit(repository, tip)) && !(await isCheckedOut(repository, branch));
+}
+
 /**
  * Points one of our local branches at `commit`, or deletes it. Returns false, having changed nothing, when a person
  * committed to it or has it checked out.
@@ -52,7 +67,7 @@ export async function moveOwnBranch(
   const ref = `refs/heads/${branch}`;
   const tip = await findCommit(repository.root, ref);
   if (tip === commit) return true;
-  if (tip && ((await isCheckedOut(repository, branch)) || !(await isOwnCommit(repository, tip)))) return false;
+  if (tip && !(await isFreeToMove(repository, branch, tip))) return false;
   try {
     await git(repository.root, ['update-ref', ...(commit ? [ref, commit] : ['-d', ref]), tip ?? '']);
     return true;

@@ -35,7 +35,10 @@ export function groupsOf(findings: readonly Finding[], all = false): RuleGroup[]
 }
 
 /** What makes a scan incomplete comes first. */
-export function diagnosticsOf({ diagnostics }: Result, all = false): { shown: Diagnostic[]; more: number } {
+export function diagnosticsOf(
+  { diagnostics }: Pick<Result, 'diagnostics'>,
+  all = false,
+): { shown: Diagnostic[]; more: number } {
   const ordered = diagnostics.toSorted((a, b) => Number(b.blocking ?? false) - Number(a.blocking ?? false));
   const shown = all ? ordered : ordered.slice(0, 10);
   return { shown, more: ordered.length - shown.length };

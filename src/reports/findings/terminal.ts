@@ -6,7 +6,7 @@ import { codeExcerpt, type ExcerptLine } from '../excerpt.ts';
 import { printable } from '../printable.ts';
 import { diagnosticsOf, diagnosticText, groupsOf, placeText, summaryOf, type Result } from './overview.ts';
 
-type Colors = ReturnType<typeof picocolors.createColors>;
+export type Colors = ReturnType<typeof picocolors.createColors>;
 
 const COLOR_OF = { error: 'red', warning: 'yellow', info: 'cyan' } as const satisfies Record<Severity, string>;
 
