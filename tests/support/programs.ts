@@ -3,6 +3,7 @@ import type { TestContext } from 'vitest';
 
 const HOW_TO_GET = {
   'redis-server': 'apt-get install redis-server, or brew install redis',
+  chromium: 'apt-get install chromium, or name any Chromium or Chrome in CHROMIUM_PATH',
   actionlint: 'brew install actionlint, or micromamba install -c conda-forge actionlint',
 };
 

@@ -3,6 +3,7 @@ import path from 'node:path';
 import type { GapSummary } from '../../model/gaps/summary.ts';
 import { renderReportHtml } from '../../reports/html/document.ts';
 import { isPublishable } from '../../reports/score/summary.ts';
+import { architectureGraph } from '../../scanners/architecture-graph.ts';
 import { ruleSetOf } from '../../scanners/rule-set.ts';
 import type { Analysis } from '../../scanners/scan.ts';
 import { commitTime, isoTime } from '../../workspace/history.ts';
@@ -37,7 +38,7 @@ export async function buildHtmlReport(
     summary,
     grid: summary && buildGrid(project, findings.filter(isPublishable), areas),
     trend,
-    graph: { layers: [], edges: [] },
+    graph: architectureGraph(project, findings).layers,
     gaps,
     blocking: result.diagnostics.filter(({ blocking }) => blocking),
     reasons: Object.fromEntries(rules.map(({ id, reason }) => [id, reason])),

@@ -52,7 +52,7 @@ export interface Grid {
 
 export interface LayerGraph {
   /** In the order of the settings. */
-  layers: { name: string; files: number }[];
+  nodes: { name: string; files: number }[];
   edges: { from: string; to: string; imports: number; violations: number }[];
 }
 

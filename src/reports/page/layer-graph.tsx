@@ -54,7 +54,7 @@ function Arc({ edge, from, to, rows }: ArcProps): VNode {
   );
 }
 
-function Box({ layer: { name, files }, row }: { layer: Graph['layers'][number]; row: number }): VNode {
+function Box({ layer: { name, files }, row }: { layer: Graph['nodes'][number]; row: number }): VNode {
   const y = middleOf(row);
   return (
     <a class="box" href={toHash({ layer: name })} aria-label={`${name}: ${count(files, 'file')}`}>
@@ -69,8 +69,8 @@ function Box({ layer: { name, files }, row }: { layer: Graph['layers'][number]; 
   );
 }
 
-export function LayerGraph({ graph: { layers, edges } }: { graph: Graph }): VNode {
-  if (layers.length === 0) {
+export function LayerGraph({ graph: { nodes, edges } }: { graph: Graph }): VNode {
+  if (nodes.length === 0) {
     return (
       <Card title="Layers">
         <Empty>
@@ -80,7 +80,7 @@ export function LayerGraph({ graph: { layers, edges } }: { graph: Graph }): VNod
     );
   }
   // The last layer may import all others, so it goes on top and allowed imports point down.
-  const stack = layers.toReversed();
+  const stack = nodes.toReversed();
   const rowOf = (layer: string): number => stack.findIndex(({ name }) => name === layer);
   const note = (
     <span class="legend">

@@ -8,27 +8,27 @@ interface Kind {
   /** A number for the kind of syntax. Types have none, so that JavaScript and TypeScript measure alike. */
   code: number;
   isStatement: boolean;
+  isWork: boolean;
 }
 
 /** A statement being walked, and the kinds of syntax met in it outside the statements nested in it. */
 interface OpenStatement {
   depth: number;
   codes: number[];
+  works: boolean;
   shapes: Set<number>;
 }
 
 const STATEMENT = /(Statement|Declaration|Definition)$/;
 
+/** A statement with none of these only names or combines plain values, which is what padding does. */
+const WORK = /^(Call|New|Member|TaggedTemplate)Expression$|^JSXElement$/;
+
 const kindOf = memoize((type: string): Kind => ({
   code: type.startsWith('TS') ? 0 : Number.parseInt(hashOf(type).slice(0, 7), 16),
   isStatement: STATEMENT.test(type),
+  isWork: WORK.test(type),
 }));
-
-/** Imports and lists of exports only connect code, and a fix elsewhere may remove them. */
-function isWiring(node: Node): boolean {
-  if (node.type === 'ExportNamedDeclaration') return !node.declaration;
-  return node.type === 'ImportDeclaration' || node.type === 'ExportAllDeclaration';
-}
 
 /**
  * Fills in `size` during the walk. A statement's shape is the set of the kinds of syntax in it, so statements made
@@ -42,8 +42,8 @@ export function measureSize({ text, position, ancestors, role }: ParsedFile, siz
 
   function closeDownTo(depth: number): void {
     while (open.length > 0 && open.at(-1)!.depth >= depth) {
-      const { codes, shapes } = open.pop()!;
-      shapes.add(codes.reduce((shape, code) => shape ^ code, 0));
+      const { codes, works, shapes } = open.pop()!;
+      if (works) shapes.add(codes.reduce((shape, code) => shape ^ code, 0));
     }
   }
 
@@ -52,7 +52,7 @@ export function measureSize({ text, position, ancestors, role }: ParsedFile, siz
     // A class in a function stays part of that function.
     const isMember = ancestors.at(-1)?.type === 'ClassBody' && depth <= 4;
     if (!shapes || isMember) parts.push({ node, shapes: (shapes = new Set()) });
-    open.push({ depth, codes: [], shapes });
+    open.push({ depth, codes: [], works: false, shapes });
   }
 
   const toPart = ({ node, shapes }: (typeof parts)[number]): CodePart => ({
@@ -63,15 +63,17 @@ export function measureSize({ text, position, ancestors, role }: ParsedFile, siz
 
   return {
     '*'(node) {
-      const { code, isStatement } = kindOf(node.type);
+      const { code, isStatement, isWork } = kindOf(node.type);
       closeDownTo(ancestors.length);
       if (isStatement) openStatement(node, ancestors.length);
-      const codes = open.at(-1)?.codes;
-      if (codes && !codes.includes(code)) codes.push(code);
+      const statement = open.at(-1);
+      if (!statement || statement.codes.includes(code)) return;
+      statement.codes.push(code);
+      statement.works ||= isWork;
     },
     'Program:exit'() {
       closeDownTo(0);
-      size.parts = parts.filter(({ node }) => !isWiring(node)).map(toPart);
+      size.parts = parts.map(toPart);
     },
   };
 }
