@@ -1,3 +1,4 @@
+import { Admin } from './service/admin.js';
 import { checkout } from './service/checkout.js';
 import { renderCart } from './ui/cart.js';
 import { renderReceipt } from './ui/receipt.js';
@@ -9,3 +10,7 @@ const cart = [
 
 console.log(renderCart(cart));
 console.log(renderReceipt(checkout('ada', cart)));
+
+if (process.argv.includes('--history')) console.log(Admin.history('ada').join('\n'), Admin.spent('ada'));
+if (process.argv.includes('--settle')) Admin.settle('ada');
+if (process.argv.includes('--cancel')) Admin.cancel('ada');

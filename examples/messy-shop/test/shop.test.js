@@ -17,3 +17,11 @@ test('checking out gives a receipt', () => {
 test('nobody can order more than is in stock', () => {
   assert.throws(() => checkout('ada', [{ sku: 'pot', quantity: 3 }]), /Only 2 of Teapot left/);
 });
+
+test('a large order works', () => {
+  checkout('grace', [{ sku: 'tea', quantity: 12 }]);
+});
+
+test.skip('a refund restocks the shelf', () => {
+  assert.fail();
+});

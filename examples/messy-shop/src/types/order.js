@@ -1,7 +1,11 @@
+import { findProduct } from '../repo/products.js';
+import { formatMoney } from '../ui/money.js';
+
 export const ORDER_STATES = ['placed', 'paid', 'shipped'];
 
 export function newOrder(customer, lines, total) {
-  return { customer, lines, total, state: ORDER_STATES[0] };
+  const label = `${findProduct(lines[0].sku).name}, ${formatMoney(total)}`;
+  return { customer, lines, total, label, state: ORDER_STATES[0] };
 }
 
 /** Orders had numeric states before they had names. */
