@@ -56,7 +56,7 @@ export function lintStaged(repository: Repository, options: LintOptions = {}): P
 }
 
 /** Takes paths that are absolute or relative to the repository. A folder stands for the files in it. */
-function filesAt(tree: Tree, paths: readonly string[]): string[] {
+export function filesAt(tree: Tree, paths: readonly string[]): string[] {
   return paths.flatMap((given) => {
     const absolute = path.resolve(tree.root, given);
     if (!existsSync(absolute)) throw new UserError(`${given} does not exist. Check the path.`);

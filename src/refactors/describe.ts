@@ -1,0 +1,60 @@
+import type { ChangeKind } from '../model/change.ts';
+import type { Finding } from '../model/finding.ts';
+import { count, listOf } from '../model/words.ts';
+import { nameOf } from '../workspace/paths.ts';
+
+interface Wording {
+  /** `what` names the findings when they are few, and counts them otherwise. */
+  title(what: (noun: string, plural?: string) => string): string;
+  why: string;
+}
+
+const WORDING: Record<ChangeKind, Wording> = {
+  'dead-code': {
+    title: () => 'Remove dead code',
+    why: 'Nothing that runs reaches this code. Left in place, it is still read, maintained and copied as an example.',
+  },
+  exports: {
+    title: (what) => `Stop exporting ${what('unused name')}`,
+    why: 'No other file takes these names. Without the export, readers and tools can see that they are private.',
+  },
+  dependencies: {
+    title: (what) => `Remove ${what('unused dependency', 'unused dependencies')}`,
+    why: 'Nothing imports, runs or names these packages, yet each is installed, audited and updated.',
+  },
+  duplicates: {
+    title: (what) => `Merge the copies of ${what('function')}`,
+    why: 'The copies are the same code, and every name in them means the same thing. With one, a fix is made once.',
+  },
+  architecture: {
+    title: () => 'Bring imports in line with the architecture',
+    why: 'These imports break the layer order or a domain boundary, or close a cycle. What runs stays the same.',
+  },
+  'pass-throughs': {
+    title: (what) => `Inline ${what('pass-through function')}`,
+    why: 'These functions only forward their parameters. Calling their targets saves every reader a step.',
+  },
+  reexports: {
+    title: () => 'Shorten re-export chains',
+    why: 'These names pass through several files that add nothing. They now come from where they are declared.',
+  },
+  'doc-links': {
+    title: () => 'Repair links to renamed files',
+    why: 'These documents point at paths that no longer exist, and git shows where each one went.',
+  },
+  'rule-fixes': {
+    title: () => "Apply the rules' own fixes",
+    why: 'Each of these rules states its own fix, which is applied as written.',
+  },
+};
+
+const MAX_NAMES = 3;
+
+export function titleOf(kind: ChangeKind, area: string, findings: readonly Finding[]): string {
+  const names = [...new Set(findings.map(({ symbol, file }) => symbol ?? nameOf(file)))];
+  const isFew = names.length <= MAX_NAMES && names.join().length <= 50 && !names.includes('default');
+  const title = WORDING[kind].title((noun, plural) => (isFew ? listOf(names) : count(names.length, noun, plural)));
+  return area ? `${title} in ${area}` : title;
+}
+
+export const whyOf = (kind: ChangeKind): string => WORDING[kind].why;

@@ -1,0 +1,63 @@
+import { groupBy } from '../../model/collections.ts';
+import type { Finding, Place } from '../../model/finding.ts';
+import type { Project } from '../../workspace/project.ts';
+import { exportsOf, isDeclaredExport, removeParts, unexport } from '../editing/bindings.ts';
+import type { Editor } from '../editing/editor.ts';
+import { keepOnlyEffect, sweep } from '../editing/sweep.ts';
+import { tidy } from '../editing/tidy.ts';
+
+function localOf({ remedy }: Finding): string | undefined {
+  return remedy && 'local' in remedy ? remedy.local : undefined;
+}
+
+/** Gives, for a dead finding, the other dead findings whose code uses it: they must go with it, or it must stay. */
+export function deadUsers(project: Project, findings: readonly Finding[]): (finding: Finding) => Finding[] {
+  const dead = findings.filter(({ rule }) => rule === 'dead/file' || rule === 'dead/export');
+  const byFile = groupBy(dead, ({ file }) => file);
+  const at = ({ file, symbol }: Pick<Place, 'file' | 'symbol'>, seen = new Set<string>()): Finding[] => {
+    const found = (byFile.get(file) ?? []).filter(
+      (finding) => finding.rule === 'dead/file' || (symbol && [finding.symbol, localOf(finding)].includes(symbol)),
+    );
+    if (found.length > 0 || !symbol || seen.has(symbol)) return found;
+    // A private helper has no finding of its own, so it stands for whatever uses it.
+    seen.add(symbol);
+    const users = project.modules.get(file)?.declarations.filter(({ uses }) => uses.includes(symbol)) ?? [];
+    return users.flatMap(({ name }) => at({ file, symbol: name }, seen));
+  };
+  return (finding) => {
+    const otherNames =
+      finding.remedy?.kind === 'delete-declaration' ? [{ file: finding.file, symbol: localOf(finding) }] : [];
+    return [...(finding.related ?? []), ...otherNames].flatMap((place) => at(place)).filter((user) => user !== finding);
+  };
+}
+
+function cleanFile(editor: Editor, file: string, findings: readonly Finding[]): void {
+  const isDeletable = ({ remedy }: Finding): boolean => remedy?.kind === 'delete-declaration' && !remedy.effects;
+  const deleted = findings.filter(isDeletable);
+  const others = findings.filter((finding) => !isDeletable(finding));
+  const exported = exportsOf(editor.outline(file));
+  const listed = deleted.flatMap(({ symbol }) => exported.get(symbol!) ?? []).filter((node) => !isDeclaredExport(node));
+  removeParts(editor, file, listed);
+  if (others.some((finding) => localOf(finding) === 'default')) keepOnlyEffect(editor, file, 'default');
+  unexport(
+    editor,
+    file,
+    others.map(({ symbol }) => symbol!),
+  );
+  sweep(
+    editor,
+    file,
+    deleted.map((finding) => localOf(finding)!),
+  );
+}
+
+/** Deletes dead files and declarations, and takes `export` from what is left. */
+export function removeDeadCode(before: Editor, findings: readonly Finding[]): Editor {
+  const editor = before.fork();
+  for (const [file, inFile] of groupBy(findings, (finding) => finding.file)) {
+    if (inFile.some(({ remedy }) => remedy?.kind === 'delete-file')) editor.write(file, null);
+    else cleanFile(editor, file, inFile);
+  }
+  tidy(editor);
+  return editor;
+}

@@ -1,0 +1,50 @@
+import { ts } from 'ts-morph';
+import type { Finding } from '../../model/finding.ts';
+import type { Editor } from '../editing/editor.ts';
+import { importOf } from '../editing/links.ts';
+import { hasModifier, type Outline, type Reference } from '../editing/outline.ts';
+import { refuse } from '../editing/refusal.ts';
+import { declarationBehind, declarationOf, replaceEverywhere, type Declared } from '../editing/replace.ts';
+import { functionNode } from './merge-copies.ts';
+
+function functionOf(editor: Editor, { file, local }: Declared): ts.FunctionLikeDeclaration {
+  const node = functionNode(editor.outline(file), local);
+  const value = ts.isVariableDeclaration(node) ? node.initializer : node;
+  const isFunction =
+    value && (ts.isFunctionDeclaration(value) || ts.isArrowFunction(value) || ts.isFunctionExpression(value));
+  return isFunction ? value : refuse(`${local} in ${file} is not one plain top-level function.`);
+}
+
+/** `name`, or `namespace.name`. */
+function resolveTarget(editor: Editor, outline: Outline, written: string): Declared | undefined {
+  const [first = '', member, deeper] = written.split('.');
+  if (!member) return declarationOf(editor, outline, first);
+  const namespace = importOf(outline, first);
+  const file = namespace?.name === '*' && !deeper ? editor.targetOf(outline.file, namespace.specifier) : undefined;
+  return file ? declarationBehind(editor, { file, name: member }) : undefined;
+}
+
+const isAsync = (node: ts.Node): boolean => hasModifier(node, ts.SyntaxKind.AsyncKeyword);
+
+/** Makes the callers of a function that only forwards its parameters call its target. */
+export function inlineFunction(editor: Editor, { file, symbol = '' }: Finding, written: string): void {
+  const old = { file, local: symbol };
+  const target = resolveTarget(editor, editor.outline(file), written) ?? refuse(`${written} is not this repository's.`);
+  const wrapper = functionOf(editor, old);
+  const { parameters, body } = wrapper;
+  if (parameters.some(({ initializer }) => initializer)) refuse(`${symbol} gives its parameters defaults.`);
+  if (isAsync(wrapper) && !isAsync(functionOf(editor, target))) refuse(`${symbol} turns a result into a promise.`);
+  const dropsResult = body && ts.isBlock(body) && !body.statements.some(ts.isReturnStatement);
+  const takesAny = parameters.some(({ dotDotDotToken }) => dotDotDotToken);
+  const checkUse = ({ node }: Reference): void => {
+    const call = node.parent;
+    if (ts.isExportSpecifier(call) || ts.isExportAssignment(call)) return;
+    if (!ts.isCallExpression(call) || call.expression !== node) refuse(`${symbol} is used other than by calling it.`);
+    const passesMore =
+      !takesAny && (call.arguments.length > parameters.length || call.arguments.some(ts.isSpreadElement));
+    if (passesMore || call.typeArguments) refuse(`A call of ${symbol} passes more than it forwards.`);
+    const user = ts.isAwaitExpression(call.parent) && isAsync(wrapper) ? call.parent.parent : call.parent;
+    if (dropsResult && !ts.isExpressionStatement(user)) refuse(`${symbol} hides a result that a caller would now see.`);
+  };
+  replaceEverywhere(editor, { old, target, checkUse });
+}

@@ -1,0 +1,125 @@
+// From findings to changes: each the smallest edit that stands alone, worked out in memory.
+import type { ChangeKind, LeftAlone } from '../model/change.ts';
+import { sum } from '../model/collections.ts';
+import type { Finding } from '../model/finding.ts';
+import type { Analysis } from '../scanners/scan.ts';
+import { globMatcher } from '../workspace/globs.ts';
+import { lockfilesOf } from '../workspace/package-manager.ts';
+import { folderOf } from '../workspace/paths.ts';
+import { isMaintained } from '../workspace/roles.ts';
+import { applyFindings, attempt, kindOf } from './apply.ts';
+import { clusterFindings } from './clusters.ts';
+import { Editor } from './editing/editor.ts';
+import { Refusal, refuse } from './editing/refusal.ts';
+import { fixableFindings } from './fixable.ts';
+import { beyond } from './verify/step.ts';
+
+export interface Change {
+  kind: ChangeKind;
+  findings: Finding[];
+  /** What it edits, creates or deletes, lockfiles included. */
+  files: string[];
+  /** Other files that must stay as they are. */
+  reliedOn: string[];
+  /** Lines added and removed, whole deleted files aside. */
+  lines: number;
+  /** What a reviewer would stop at. */
+  caveats: string[];
+}
+
+export interface Plan {
+  /** The project with no change made. */
+  editor: Editor;
+  changes: Change[];
+  /** Findings that no safe edit fixes. */
+  refused: LeftAlone[];
+  /** Findings that `hold` kept back. */
+  held: LeftAlone[];
+}
+
+/** Gives a reason not to make a change. */
+export type Hold = (change: Change) => string | undefined;
+
+/** Parts of a group that is refused as a whole are tried one by one, up to this many. The rest wait their turn. */
+const MAX_PARTS = 100;
+
+class Held extends Refusal {}
+
+function changedLines(editor: Editor, file: string): number {
+  if (!editor.has(file)) return 0;
+  const [before, after] = [editor.before, editor].map((state) => (state.has(file) ? state.text(file).split('\n') : []));
+  return beyond(before!, after!, String).length + beyond(after!, before!, String).length;
+}
+
+function measure(editor: Editor, findings: Finding[]): Change {
+  const kind = kindOf(findings);
+  const edited = [...editor.touched].filter(
+    (file) => editor.has(file) !== editor.before.has(file) || changedLines(editor, file) > 0,
+  );
+  if (edited.length === 0) refuse('No safe edit was found.');
+  const lockfiles = kind === 'dependencies' ? lockfilesOf(editor.project.tree, folderOf(findings[0]!.file)) : [];
+  const lines = sum(edited.map((file) => changedLines(editor, file)));
+  const caveats = [...new Set(editor.caveats)];
+  return { kind, findings, files: [...edited, ...lockfiles], reliedOn: [...editor.reliedOn], lines, caveats };
+}
+
+/** Returns the function that works out one change, and throws a `Refusal` when it may not be made. */
+function drafter(editor: Editor, allowed: ReadonlySet<Finding>, hold: Hold): (findings: Finding[]) => Change {
+  const { project } = editor;
+  const isIgnored = globMatcher(project.settings.ignore);
+  return (findings) => {
+    const stays = findings.find((finding) => !allowed.has(finding));
+    if (stays) refuse(`${stays.symbol ? `${stays.symbol} in ` : ''}${stays.file} uses it, and stays.`);
+    const change = measure(applyFindings(editor, findings), findings);
+    const foreign = change.files.find(
+      (file) => project.modules.has(file) && (isIgnored(file) || !isMaintained(project.roleOf(file))),
+    );
+    if (foreign) refuse(`It would edit ${foreign}, which is ignored, generated, vendored or a fixture.`);
+    const reason = hold(change);
+    if (reason) throw new Held(reason);
+    return change;
+  };
+}
+
+/** Plans a change for every finding that has a remedy and that `wanted` picks. Nothing is written. */
+export async function planChanges(
+  analysis: Analysis,
+  hold: Hold,
+  wanted = (_: Finding): boolean => true,
+): Promise<Plan> {
+  const { project, result } = analysis;
+  const isOn = (finding: Finding): boolean => !project.settings.refactors.off.includes(kindOf([finding]));
+  const allowed = (await fixableFindings(analysis)).filter(isOn);
+  const fixable = allowed.filter(wanted);
+  const editor = await Editor.open(
+    project,
+    fixable.map(({ file }) => file),
+  );
+  const { groups, needs } = clusterFindings(project, fixable, [...result.findings, ...result.accepted]);
+  const draft = drafter(editor, new Set(allowed), hold);
+  const plan: Plan = { editor, changes: [], refused: [], held: [] };
+  const tryAll = (findings: Finding[]): Change | Refusal => attempt(() => draft([...new Set(findings.flatMap(needs))]));
+  const leave = (finding: Finding, refusal: Refusal): void => {
+    plan[refusal instanceof Held ? 'held' : 'refused'].push({ findings: [finding], reason: refusal.message });
+  };
+  for (const group of groups) {
+    const whole = tryAll(group);
+    let change = whole instanceof Refusal ? undefined : whole;
+    // Those that need most come first, so that what is kept reaches as far as it can.
+    const parts = change ? [] : group.toSorted((a, b) => needs(b).length - needs(a).length);
+    for (const [index, finding] of parts.entries()) {
+      if (change?.findings.includes(finding)) continue;
+      const isTried = group.length > 1 && index >= parts.length - MAX_PARTS;
+      const grown = isTried ? tryAll([...(change?.findings ?? []), finding]) : whole;
+      if (grown instanceof Refusal) leave(finding, grown);
+      else change = grown;
+    }
+    if (change) plan.changes.push(change);
+  }
+  return plan;
+}
+
+/** The editor with all the changes made, in order. */
+export function applyChanges(editor: Editor, changes: readonly Change[]): Editor | Refusal {
+  return attempt(() => changes.reduce((state, { findings }) => applyFindings(state, findings), editor));
+}
