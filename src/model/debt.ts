@@ -1,32 +1,30 @@
 import { sum } from './collections.ts';
 import type { Finding } from './finding.ts';
 
-export type Weighed = Pick<Finding, 'rule' | 'lines' | 'scale'>;
+type Weighed = Pick<Finding, 'rule' | 'lines' | 'scale'>;
 
 /** By rule, else by category. Severity plays no part, so that lowering it in the settings gains nothing. */
-const WEIGHTS = new Map(
-  Object.entries({
-    layers: 5,
-    'layers/cycle': 2,
-    imports: 5,
-    'imports/unlisted': 3,
-    dead: 1,
-    'dead/file': 3,
-    'dead/dependency': 2,
-    duplicates: 2,
-    design: 1,
-    shortcuts: 2,
-    'shortcuts/type-escape': 1,
-    'shortcuts/tls-disabled': 10,
-    tests: 2,
-    'tests/focused': 5,
-    docs: 1,
-    exposure: 2,
-    'exposure/secret': 20,
-    custom: 3,
-    depcruise: 3,
-  }),
-);
+const WEIGHTS: Record<string, number> = {
+  layers: 5,
+  'layers/cycle': 2,
+  imports: 5,
+  'imports/unlisted': 3,
+  dead: 1,
+  'dead/file': 3,
+  'dead/dependency': 2,
+  duplicates: 2,
+  design: 1,
+  shortcuts: 2,
+  'shortcuts/type-escape': 1,
+  'shortcuts/tls-disabled': 10,
+  tests: 2,
+  'tests/focused': 5,
+  docs: 1,
+  exposure: 2,
+  'exposure/secret': 20,
+  custom: 3,
+  depcruise: 3,
+};
 
 /** Each this many lines of dead or copied code add one to a finding's debt. */
 const LINES_PER_DEBT = 25;
@@ -35,9 +33,8 @@ export function categoryOf(rule: string): string {
   return rule.split('/')[0]!;
 }
 
-/** Findings about entropy's own set-up, such as a stale suppression, weigh nothing: a fix must never add debt. */
 export function weightOf(rule: string): number {
-  return WEIGHTS.get(rule) ?? WEIGHTS.get(categoryOf(rule)) ?? 0;
+  return WEIGHTS[rule] ?? WEIGHTS[categoryOf(rule)] ?? 0;
 }
 
 /** A whole number that depends on the finding alone. */

@@ -22,6 +22,8 @@ export interface ProjectScore extends Score {
   acceptedDebt: number;
   /** Distinct statement shapes in live source code that has no finding. */
   shapes: number;
+  /** Files that are left out only because their text says or shows that they are generated. */
+  markedGenerated: number;
   /** Each list has the most debt first. */
   categories: NamedScore[];
   domains: NamedScore[];

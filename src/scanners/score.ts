@@ -1,11 +1,12 @@
 import { append, compareText, groupBy } from '../model/collections.ts';
-import { categoryOf, debtOf, totalDebt } from '../model/debt.ts';
+import { categoryOf, totalDebt } from '../model/debt.ts';
 import type { CodePart } from '../model/facts.ts';
 import type { AcceptedFinding, Finding, Place } from '../model/finding.ts';
 import { FORMULA_VERSION, scoreOf, type NamedScore, type ProjectScore, type Score } from '../model/score.ts';
 import { readCodeowners } from '../workspace/codeowners.ts';
 import { globMatcher } from '../workspace/globs.ts';
 import type { Module, Project } from '../workspace/project.ts';
+import { roleByPath } from '../workspace/roles.ts';
 
 export interface Scorer {
   /** The files that a score can speak of: source code, and whatever else has a finding. */
@@ -40,7 +41,7 @@ export function placesOf(finding: Pick<Finding, keyof Place | 'rule' | 'related'
 
 export function createScorer(project: Project, findings: readonly Finding[]): Scorer {
   const findingsIn = groupBy(findings, ({ file }) => file);
-  const placesIn = groupBy(findings.filter((finding) => debtOf(finding) > 0).flatMap(placesOf), ({ file }) => file);
+  const placesIn = groupBy(findings.flatMap(placesOf), ({ file }) => file);
   const isIgnored = globMatcher(project.settings.ignore);
   const sources = [...project.modules.values()].filter(({ file, role }) => role === 'source' && !isIgnored(file));
   const shapesIn = new Map(
@@ -69,6 +70,8 @@ function ranked<Members>(groups: Map<string, Members>, score: (members: Members)
   return scores.sort((a, b) => b.debt - a.debt || compareText(a.name, b.name));
 }
 
+const isMarkedGenerated = ({ file, role }: Module): boolean => role === 'generated' && roleByPath(file) === 'source';
+
 /** Give it active and accepted findings together: silencing a finding leaves its debt. */
 export async function scoreProject(
   project: Project,
@@ -85,6 +88,7 @@ export async function scoreProject(
   return {
     ...whole,
     acceptedDebt: totalDebt(findings.filter((finding) => 'acceptedBy' in finding && finding.acceptedBy !== 'base')),
+    markedGenerated: [...project.modules.values()].filter(isMarkedGenerated).length,
     formula: FORMULA_VERSION,
     categories: ranked(
       groupBy(findings, ({ rule }) => categoryOf(rule)),

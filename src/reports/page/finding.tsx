@@ -6,6 +6,7 @@ import { count } from '../../model/words.ts';
 import { shownLines, type ReportFinding, type ReportPlace } from '../html/data.ts';
 import { urlPath } from '../score/words.ts';
 import { usePage } from './context.ts';
+import { Highlighted } from './highlight.tsx';
 import { FilterLink, OutsideLink, Path, Swatch } from './parts.tsx';
 
 function Code({ place }: { place: ReportPlace }): VNode {
@@ -16,6 +17,7 @@ function Code({ place }: { place: ReportPlace }): VNode {
   // GitHub renders Markdown unless asked not to, and then has no lines to link to.
   const query = /\.mdx?$/i.test(path) ? '?plain=1' : '';
   const url = webUrl && !edited ? `${webUrl}/blob/${commit.id}/${urlPath(path)}${query}#${anchor}` : undefined;
+  const isCode = /\.([cm]?[jt]sx?|vue|svelte|astro|json)$/.test(path);
   const lines = shownLines(place).filter((number) => number in code);
   const hidden = endLine - (lines.at(-1) ?? endLine);
   return (
@@ -28,7 +30,7 @@ function Code({ place }: { place: ReportPlace }): VNode {
       <pre tabIndex={0}>
         {lines.map((number) => (
           <span class={number >= line && number <= endLine ? 'marked' : undefined} data-line={number}>
-            {code[number]}
+            {isCode ? <Highlighted line={code[number]!} /> : code[number]}
             {'\n'}
           </span>
         ))}

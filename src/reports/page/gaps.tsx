@@ -38,7 +38,8 @@ export function Gaps({ summary: { gaps, open, atRisk, breached, figures } }: { s
     return (
       <Card title="Harness gaps" id="gaps" note={note}>
         <Empty>
-          None on record. File one with <code>entropy gap open</code>.
+          None on record. File one with <code>entropy gap open</code>. For gaps kept as issues, report with{' '}
+          <code>--github</code>.
         </Empty>
       </Card>
     );

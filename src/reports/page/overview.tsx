@@ -78,8 +78,11 @@ export function Headline({ summary: { score, change, unscored } }: Props): VNode
           <dd>{number(findings.length + withheld)}</dd>
         </div>
       </dl>
-      {unscored.rulesOff.length > 0 && <p class="note">Rules switched off: {listOf(unscored.rulesOff)}</p>}
-      {unscored.ignored.length > 0 && <p class="note">Ignored: {listOf(unscored.ignored)}</p>}
+      {unscored.map(({ heading, names }) => (
+        <p class="note">
+          {heading}: {listOf(names)}
+        </p>
+      ))}
     </section>
   );
 }

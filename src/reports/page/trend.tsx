@@ -17,6 +17,7 @@ const DAY_MS = 86_400_000;
 function axes(points: Point[], byTime: boolean): EChartsCoreOption {
   const axisLabel = { color: colour('muted'), hideOverlap: true };
   const lowest = Math.min(...points.map(({ value }) => value));
+  const min = Math.max(0, Math.floor((lowest - 2) / 10) * 10);
   const across = byTime
     ? { type: 'time', axisLabel: { ...axisLabel, formatter: { year: '{yyyy}', month: '{MMM}', day: '{MMM} {d}' } } }
     : { type: 'category', boundaryGap: false, axisLabel, data: points.map(({ commit }) => shortCommit(commit)) };
@@ -24,13 +25,13 @@ function axes(points: Point[], byTime: boolean): EChartsCoreOption {
     xAxis: { ...across, axisLine: { lineStyle: { color: colour('line') } }, axisTick: { show: false } },
     yAxis: [
       {
-        min: Math.max(0, Math.floor((lowest - 3) / 10) * 10),
+        min,
         max: 100,
-        splitNumber: 4,
+        interval: (100 - min) / 5,
         axisLabel,
         splitLine: { lineStyle: { color: colour('line') } },
       },
-      { min: 0, splitNumber: 4, minInterval: 1, axisLabel, splitLine: { show: false } },
+      { min: 0, alignTicks: true, minInterval: 1, axisLabel, splitLine: { show: false } },
     ],
   };
 }

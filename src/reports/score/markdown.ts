@@ -59,12 +59,11 @@ function scopeTable(heading: string, scores: NamedScore[], least = 1): string | 
   );
 }
 
-function footnote({ score, categories, unscored: { rulesOff, ignored } }: ScoreSummary): string {
+function footnote({ score, categories, unscored }: ScoreSummary): string {
   const notes = [
     'Run `entropy scan --format json` for every finding and its fix.',
     categories.some(({ name }) => name === WITHHELD) && 'Withheld findings are shown only there.',
-    rulesOff.length > 0 && `Rules switched off: ${listOf(rulesOff.map(inlineCode))}.`,
-    ignored.length > 0 && `Ignored: ${listOf(ignored.map(inlineCode))}.`,
+    ...unscored.map(({ heading, names }) => `${heading}: ${listOf(names.map(inlineCode))}.`),
     `Formula ${score.formula}.`,
   ];
   return notes.filter(Boolean).join(' ');

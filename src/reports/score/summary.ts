@@ -4,6 +4,7 @@ import type { Finding } from '../../model/finding.ts';
 import type { Priorities } from '../../model/priorities.ts';
 import { gainFrom, pointsLostTo, type NamedScore, type ProjectScore } from '../../model/score.ts';
 import type { ScoreChange } from '../../model/trend.ts';
+import { count } from '../../model/words.ts';
 
 /** All the findings of one rule. */
 export interface RuleDebt {
@@ -23,8 +24,8 @@ export interface ScoreSummary extends Priorities {
   categories: (NamedScore & { lost: number })[];
   /** The greatest gain first. */
   rules: RuleDebt[];
-  /** What the settings keep out of the score, so that a reader can tell a clean repository from a quiet one. */
-  unscored: { rulesOff: string[]; ignored: string[] };
+  /** What is kept out of the score, so that a reader can tell a clean repository from a quiet one. */
+  unscored: { heading: string; names: string[] }[];
 }
 
 /** Stands for the `exposure` category. */
@@ -50,6 +51,14 @@ export interface SummaryInput {
   change: ScoreChange | undefined;
 }
 
+function unscoredBy({ rules, ignore }: SummaryInput['settings'], score: ProjectScore): ScoreSummary['unscored'] {
+  return [
+    { heading: 'Rules switched off', names: Object.keys(rules).filter((rule) => rules[rule] === 'off') },
+    { heading: 'Ignored', names: ignore },
+    { heading: 'Marked as generated', names: score.markedGenerated > 0 ? [count(score.markedGenerated, 'file')] : [] },
+  ].filter(({ names }) => names.length > 0);
+}
+
 export function summariseScore({ score, findings, settings, priorities, change }: SummaryInput): ScoreSummary {
   const { categories, ...rest } = score;
   return {
@@ -64,9 +73,6 @@ export function summariseScore({ score, findings, settings, priorities, change }
         lost: pointsLostTo(category.debt, score),
       })),
     rules: debtByRule(findings.filter(isPublishable), score),
-    unscored: {
-      rulesOff: Object.keys(settings.rules).filter((rule) => settings.rules[rule] === 'off'),
-      ignored: settings.ignore,
-    },
+    unscored: unscoredBy(settings, score),
   };
 }

@@ -1,5 +1,5 @@
 import { groupBy } from '../../model/collections.ts';
-import { categoryOf, debtOf } from '../../model/debt.ts';
+import { categoryOf } from '../../model/debt.ts';
 import type { Finding, Place } from '../../model/finding.ts';
 import { placesOf } from '../score.ts';
 
@@ -28,9 +28,7 @@ function toPattern(findings: Finding[], isClone: boolean): Pattern {
 }
 
 export function patternsOf(findings: readonly Finding[]): Pattern[] {
-  const copyable = findings.filter(
-    (finding) => debtOf(finding) > 0 && !NEVER_COPIED.has(finding.rule) && !NEVER_COPIED.has(categoryOf(finding.rule)),
-  );
+  const copyable = findings.filter(({ rule }) => !NEVER_COPIED.has(rule) && !NEVER_COPIED.has(categoryOf(rule)));
   return [...groupBy(copyable, ({ rule }) => rule)].flatMap(([rule, members]) =>
     categoryOf(rule) === 'duplicates'
       ? members.map((family) => toPattern([family], true))
