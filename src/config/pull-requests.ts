@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { texts } from './values.ts';
+import { CHANGE_KINDS } from '../model/change.ts';
+import { oneOf, texts } from './values.ts';
 
 export const pullRequestsSchema = z
   .strictObject({
@@ -19,7 +20,7 @@ export const pullRequestsSchema = z
     /** Ask the CODEOWNERS of the changed files for a review. */
     requestReviews: z.boolean().default(true),
     /** The kinds of change that merge without a person. */
-    autoMerge: texts.default([]),
+    autoMerge: texts.pipe(z.array(oneOf(CHANGE_KINDS))).default([]),
     /** Keep the dashboard issue. */
     dashboard: z.boolean().default(true),
   })

@@ -34,6 +34,11 @@ const fetchWhole: typeof fetch = async (url, init) => {
   return response;
 };
 
+function asksToSlowDown({ status, headers }: Parameters<RateBudget['observe']>[0]): boolean {
+  if (headers['retry-after'] !== undefined) return status === 403 || status === 429;
+  return status === 429 && headers['x-ratelimit-remaining'] !== '0';
+}
+
 /** Registered before the retry plugins, so that it runs for every attempt. */
 function eachAttempt({ token, budget = spacedWrites() }: ApiOptions): (octokit: Pick<Octokit, 'hook'>) => void {
   return (octokit) => {
@@ -43,7 +48,10 @@ function eachAttempt({ token, budget = spacedWrites() }: ApiOptions): (octokit: 
     });
     octokit.hook.after('request', (reply) => budget.observe(reply));
     octokit.hook.error('request', async (error) => {
-      if ('response' in error && error.response) await budget.observe(error.response);
+      if (!('response' in error) || !error.response) throw error;
+      await budget.observe(error.response);
+      // The throttling plugin knows this limit only by these words, which a proxy's reply lacks.
+      if (asksToSlowDown(error.response)) error.message += ' (secondary rate limit)';
       throw error;
     });
   };
@@ -60,7 +68,7 @@ function explained(error: Error, route: string, baseUrl: string): Error {
       : 'Give the token write access to contents, pull requests and issues.';
     return new AccessError(`GitHub refused ${route}: ${error.message}. ${remedy}`, 403);
   }
-  if (status) error.message = `${route} on ${baseUrl} failed: ${error.message}`;
+  if (status) error.message = `GitHub at ${new URL(baseUrl).host} failed on ${route}: ${error.message}`;
   return error;
 }
 
@@ -75,7 +83,7 @@ export function createApi(options: ApiOptions): Octokit {
     userAgent: `entropy-gc/${installedVersion()}`,
     log: { debug: silent, info: silent, warn: silent, error: silent },
     request: { fetch: fetchWhole },
-    retry: { doNotRetry: [400, 401, 403, 404, 405, 406, 409, 410, 422, 451] },
+    retry: { doNotRetry: [400, 401, 403, 404, 405, 406, 409, 410, 422, 429, 451] },
     // The budget does the pacing; the plugin waits when GitHub says to.
     throttle: {
       write: new Bottleneck.Group(),
@@ -88,7 +96,7 @@ export function createApi(options: ApiOptions): Octokit {
     request.request = { ...request.request, ...(isRepeatable(request) ? {} : { retries: 0 }) };
   });
   api.hook.error('request', (error, { method, url }) => {
-    throw explained(error, `${method} ${url}`, options.baseUrl);
+    throw explained(error, `${method} ${url.replace(options.baseUrl, '')}`, options.baseUrl);
   });
   return api;
 }
@@ -105,8 +113,7 @@ export async function createOnce<Result>(
     try {
       return await create();
     } catch (error) {
-      const status = statusOf(error) ?? 0;
-      if (status < 500 && status !== 429) throw error;
+      if ((statusOf(error) ?? 0) < 500) throw error;
       // Give a write that is still under way the time to show in listings.
       await setTimeout(1000 * attempt ** 2);
       const made = await find();

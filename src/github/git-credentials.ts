@@ -6,11 +6,15 @@ import { webUrl } from './address.ts';
  */
 export function gitCredentials(baseUrl: string, token: string): Record<string, string> {
   const host = `${webUrl(baseUrl)}/`;
+  const { hostname } = new URL(host);
   const settings = [
     // An empty value clears the header that actions/checkout leaves behind; GitHub refuses a request with two.
     [`http.${host}.extraHeader`, ''],
     [`http.${host}.extraHeader`, `Authorization: Basic ${btoa(`x-access-token:${token}`)}`],
     [`credential.${host}.helper`, ''],
+    // A job at night has the token, but perhaps no SSH key.
+    [`url.${host}.insteadOf`, `git@${hostname}:`],
+    [`url.${host}.insteadOf`, `ssh://git@${hostname}/`],
     ['http.lowSpeedLimit', '1'],
     ['http.lowSpeedTime', '120'],
   ] as const;

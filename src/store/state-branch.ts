@@ -4,7 +4,14 @@ import { UserError } from '../model/errors.ts';
 import { findCommit, git, GitError, type Repository } from '../workspace/git.ts';
 import { isAncestor, isCheckedOut } from '../workspace/own-branches.ts';
 import { trackingRef, type Remote } from '../workspace/remote.ts';
-import { commitChanges, filesAt, joinCommits, type StateChanges, type StateFiles } from './state-commits.ts';
+import {
+  commitChanges,
+  differingFrom,
+  filesAt,
+  joinCommits,
+  type StateChanges,
+  type StateFiles,
+} from './state-commits.ts';
 import { parseStored } from './stored-format.ts';
 
 export type { StateChanges, StateFiles };
@@ -60,15 +67,6 @@ async function locate(repository: Repository): Promise<Position> {
   return { local, published, tip, files: files && tip === sides[0] ? files : await filesAt(repository, tip) };
 }
 
-async function withoutUnchanged(files: StateFiles, changes: StateChanges): Promise<StateChanges> {
-  const present = new Set(await files.list());
-  const differing: StateChanges = {};
-  for (const [file, text] of Object.entries(changes)) {
-    if (text !== (present.has(file) ? await files.read(file) : null)) differing[file] = text;
-  }
-  return differing;
-}
-
 /** Moves the local branch unless another run moved it first. */
 async function moveLocal(repository: Repository, commit: string, expected: string | undefined): Promise<boolean> {
   try {
@@ -105,7 +103,7 @@ export async function openState(repository: Repository, remote?: Remote): Promis
     for (let attempt = 1; attempt <= ATTEMPTS; attempt++) {
       const at = await locate(repository);
       current = at.files;
-      const changes = await withoutUnchanged(at.files, await change(at.files));
+      const changes = await differingFrom(repository, at.tip, await change(at.files));
       const changed = Object.keys(changes).length > 0;
       if (!changed && !(remote && at.tip)) return false;
       const [parents, files] = at.tip ? [[at.tip], changes] : [[], { ...FIRST_FILES, ...changes }];

@@ -14,8 +14,12 @@ export interface StateFiles {
   list(folder?: string): Promise<string[]>;
 }
 
-async function textsAt(repository: Repository, commit: string, files: string[]): Promise<Map<string, string>> {
-  return readTexts(await commitTree(repository, commit), files);
+async function textsAt(
+  repository: Repository,
+  commit: string | undefined,
+  files: string[],
+): Promise<Map<string, string>> {
+  return commit && files.length > 0 ? readTexts(await commitTree(repository, commit), files) : new Map();
 }
 
 export async function filesAt(repository: Repository, commit: string | undefined): Promise<StateFiles> {
@@ -28,6 +32,16 @@ export async function filesAt(repository: Repository, commit: string | undefined
     readAll: (folder) => read(list(folder)),
     list: async (folder) => list(folder),
   };
+}
+
+/** Leaves out the changes that would change nothing. */
+export async function differingFrom(
+  repository: Repository,
+  commit: string | undefined,
+  changes: StateChanges,
+): Promise<StateChanges> {
+  const present = await textsAt(repository, commit, Object.keys(changes));
+  return Object.fromEntries(Object.entries(changes).filter(([file, text]) => text !== (present.get(file) ?? null)));
 }
 
 /** Makes a commit on top of the first parent, with one process, no index and no ref. */
@@ -84,13 +98,13 @@ export async function joinCommits(repository: Repository, one: string, other: st
   const [newer, older] = byDate.split('\n') as [string, string];
   const files = await changedFiles(repository, base, newer);
   const [before, first, second] = await Promise.all([
-    base ? textsAt(repository, base, files) : undefined,
+    textsAt(repository, base, files),
     textsAt(repository, older, files),
     textsAt(repository, newer, files),
   ]);
   const merged = (file: string): string | null =>
-    file.endsWith('.jsonl') && first.get(file) !== before?.get(file)
-      ? mergeLines(before?.get(file), first.get(file), second.get(file))
+    file.endsWith('.jsonl') && first.get(file) !== before.get(file)
+      ? mergeLines(before.get(file), first.get(file), second.get(file))
       : (second.get(file) ?? null);
   const changes = Object.fromEntries(files.map((file) => [file, merged(file)]));
   return commitChanges(repository, [older, newer], 'Join records made elsewhere', changes);

@@ -1,4 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
+import { UserError } from '../model/errors.ts';
 import { git, GitError, type Repository } from './git.ts';
 
 /** The repository's `origin`, with credentials. */
@@ -18,6 +19,13 @@ export const trackingRef = (branch: string): string => `refs/remotes/origin/${br
 
 const ATTEMPTS = 3;
 
+/** Git's and GitHub's words for a no that trying again cannot change. */
+const REFUSED =
+  /Authentication failed|could not read Username|Permission (to \S+ )?denied|access .*not granted|declined/i;
+
+const REMEDY =
+  "Give the token write access to the repository's contents, and exempt entropy/** and entropy-state from its branch rules.";
+
 /** `credentials` gives git's environment, and is asked each time because tokens expire. */
 export function openRemote(
   repository: Repository,
@@ -25,7 +33,12 @@ export function openRemote(
   credentials: () => Promise<Record<string, string>> = async () => ({}),
 ): Remote {
   const { root } = repository;
-  const talk = async (args: string[]): Promise<string> => git(root, args, { env: await credentials() });
+  const talk = async (args: string[]): Promise<string> =>
+    git(root, args, { env: { LC_ALL: 'C', ...(await credentials()) } }).catch((error: unknown) => {
+      throw error instanceof GitError && REFUSED.test(error.message)
+        ? new UserError(`${error.message}\n${REMEDY}`)
+        : error;
+    });
 
   const fetch = (refspecs: readonly string[]): Promise<void> =>
     withAttempts(async () => {

@@ -49,11 +49,11 @@ async function open(desk: PullDesk, change: Change, tip: string | undefined): Pr
 }
 
 /** The marker is written last, so a refresh that is cut short is found and finished. */
-async function refresh(desk: PullDesk, own: OwnPull, change: Change): Promise<Outcome> {
+async function refresh(desk: PullDesk, own: OwnPull, change: Change): Promise<Outcome | undefined> {
   const { repository, github } = desk;
   const { proposal, mark } = change;
   const { head, number } = own.pull;
-  if (head !== mark.commit && !(await github.remote(repository).push(mark.branch, mark.commit, head))) return kept(own);
+  if (head !== mark.commit && !(await github.remote(repository).push(mark.branch, mark.commit, head))) return undefined;
   const pull = { ...own.pull, head: mark.commit, title: proposal.title };
   if (mark.verified !== own.mark.verified) {
     await setDraft(github, pull, !mark.verified);
@@ -76,6 +76,7 @@ async function merge(desk: PullDesk, own: OwnPull): Promise<Outcome> {
   return { action: 'merged', pull: own.pull, record };
 }
 
+/** Gives nothing when a person got there first. */
 async function applyStep(desk: PullDesk, observed: Observed, step: Step): Promise<Outcome | undefined> {
   if (step.action === 'open') return open(desk, step.change, observed.tips.get(step.change.mark.branch));
   const { own } = step;
@@ -84,7 +85,7 @@ async function applyStep(desk: PullDesk, observed: Observed, step: Step): Promis
   if (step.action === 'merge') return merge(desk, own);
   // Verifying takes a while, and a person may have answered or pushed meanwhile.
   const latest = await getPull(desk.github, own.pull.number);
-  if (latest?.state !== 'open' || latest.head !== own.pull.head) return kept(own);
+  if (latest?.state !== 'open' || latest.head !== own.pull.head) return undefined;
   return step.action === 'refresh' ? refresh(desk, own, step.change) : withdraw(desk, own, step.reason);
 }
 
@@ -108,11 +109,14 @@ export async function applyPlan(
   desk: PullDesk,
   observed: Observed,
   steps: readonly Step[],
-): Promise<{ pulls: PullReport[]; records: PullRecord[] }> {
+): Promise<{ pulls: PullReport[]; records: PullRecord[]; interrupted: boolean }> {
   const outcomes: Outcome[] = [];
+  let interrupted = false;
   for (const step of steps) {
     const outcome = await applyStep(desk, observed, step);
+    interrupted ||= !outcome;
     if (outcome) outcomes.push(outcome);
+    else if ('own' in step) outcomes.push(kept(step.own));
   }
   const records = withRecords(
     observed.records,
@@ -127,5 +131,5 @@ export async function applyPlan(
     branch,
     action,
   }));
-  return { pulls, records };
+  return { pulls, records, interrupted };
 }

@@ -6,6 +6,7 @@ import { listReviews } from '../../github/reviews.ts';
 import { GATE_CHECKS } from '../../model/gate.ts';
 import { judgeApproval, judgeCheck } from '../../model/review.ts';
 import { tierOf } from '../../model/risk.ts';
+import { verifyCommit } from '../../refactors/verify/verify-commit.ts';
 import type { Analysis } from '../../scanners/scan.ts';
 import { loadRiskPolicy, type LoadedPolicy } from '../../workspace/risk-policy.ts';
 import { commitTree } from '../../workspace/tree.ts';
@@ -28,7 +29,7 @@ async function isAllowed(desk: PullDesk, { kind, files }: Mark): Promise<boolean
 export async function proveForAutoMerge(
   desk: PullDesk,
   own: readonly OwnPull[],
-  _analysis: Analysis,
+  analysis: Analysis,
   change: Change,
 ): Promise<Change> {
   const { proposal, mark } = change;
@@ -36,7 +37,16 @@ export async function proveForAutoMerge(
   const proven = { ...mark, mergesItself: true };
   const provenBefore = own.some((pull) => pull.mark.mergesItself && isCurrent(pull, change));
   if (provenBefore || !proposal.checks.some(({ together }) => together)) return { proposal, mark: proven };
-  return change;
+  const { base, commit, findings: fixes } = proposal;
+  const { checks, passed, verified } = await verifyCommit(analysis, {
+    base,
+    commit,
+    fixes,
+    dependenciesFrom: desk.repository,
+  });
+  // It may need another of the night's changes. The body shows that, and a draft cannot be merged by mistake.
+  const sound = passed && verified;
+  return { proposal: { ...proposal, checks, verified: sound }, mark: sound ? proven : { ...mark, verified: false } };
 }
 
 /** GitHub works out whether a pull request can merge only once it is asked. */

@@ -1,7 +1,9 @@
 import type { Settings } from '../../config/schema.ts';
+import { NO_SLOT } from '../../model/change.ts';
 import type { Identified } from '../../model/fingerprint.ts';
 import type { WaitingReport } from '../../model/night.ts';
 import { freeSlots, PAUSED, pausedKinds, type PullRecord } from '../../model/pull-records.ts';
+import { parseBranchName } from '../../refactors/branch-name.ts';
 import { isCurrent, type Change, type OwnPull } from './desk.ts';
 import type { Observed } from './observe.ts';
 
@@ -25,8 +27,7 @@ export interface PlanInput {
 }
 
 /** Refactors are made afresh after each scan; any other pull request of ours stays as it is. */
-export const isRemade = ({ takenOver, pull }: OwnPull): boolean =>
-  !takenOver && pull.branch.startsWith('entropy/dead-code/');
+export const isRemade = ({ takenOver, pull }: OwnPull): boolean => !takenOver && Boolean(parseBranchName(pull.branch));
 
 function needsRefresh(own: OwnPull, change: Change): boolean {
   const { mark } = change;
@@ -77,7 +78,7 @@ export function planPulls(input: PlanInput): { steps: Step[]; waiting: WaitingRe
     if (pausedKinds(records).includes(mark.kind)) return PAUSED;
     const taken = new Set(steps.flatMap(filesOf));
     if (mark.files.some((file) => taken.has(file))) return 'Another of our pull requests changes the same files.';
-    return steps.length < capacity ? undefined : 'Waits for a free slot.';
+    return steps.length < capacity ? undefined : NO_SLOT;
   };
 
   const waiting: WaitingReport[] = [];

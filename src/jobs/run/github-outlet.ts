@@ -1,6 +1,6 @@
 import { listPullFiles, type Pull } from '../../github/pulls.ts';
 import { compareText } from '../../model/collections.ts';
-import { matchFindings, type Identified } from '../../model/fingerprint.ts';
+import type { Identified } from '../../model/fingerprint.ts';
 import { hashOf } from '../../model/hash.ts';
 import { freeSlots, type PullRecord } from '../../model/pull-records.ts';
 import type { Analysis } from '../../scanners/scan.ts';
@@ -12,6 +12,7 @@ import { observePulls, type Observed } from '../pulls/observe.ts';
 import { isRemade, planPulls } from '../pulls/plan.ts';
 import { setLocalBranches } from './local-outlet.ts';
 import type { Claimant, Consignment, Delivery, Outlet, Room } from './outlet.ts';
+import { surviving } from './surviving.ts';
 
 /** Each costs a request. Beyond this many, those that nobody has touched for the longest are passed over. */
 const MAX_PULLS_READ = 300;
@@ -21,8 +22,8 @@ const UPDATE_BOTS = new Set(['dependabot[bot]', 'renovate[bot]']);
 
 const claimantOf = ({ number, head }: Pull, ours = false): Claimant => ({ number, head, ours });
 
-function remainingIn({ project, result }: Analysis): (findings: readonly Identified[]) => boolean {
-  return (findings) => matchFindings(result.findings, findings, (file) => project.tree.files.has(file)).kept.length > 0;
+function remainingIn(analysis: Analysis): (findings: readonly Identified[]) => boolean {
+  return (findings) => surviving(findings, analysis).size > 0;
 }
 
 function hashOutputs(records: readonly PullRecord[], { blocked }: Observed): string {
@@ -55,7 +56,10 @@ async function findRoom(desk: PullDesk, observed: Observed, analysis: Analysis):
     limit: freeSlots(observed.records, staying.length, desk.settings, desk.now),
     refresh: staying.filter(isRemade).map(({ pull }) => pull.branch),
     skip: observed.blocked,
-    underway: new Set(staying.flatMap(({ mark }) => mark.findings.map(({ fingerprint }) => fingerprint))),
+    underway: surviving(
+      staying.flatMap(({ mark }) => mark.findings),
+      analysis,
+    ),
     busyFiles: await findBusyFiles(desk, observed),
   };
 }
@@ -70,7 +74,7 @@ async function deliver(desk: PullDesk, observed: Observed, consignment: Consignm
   const { settings, now } = desk;
   const anyRemains = analysis && remainingIn(analysis);
   const { steps, waiting } = planPulls({ observed, changes, anyRemains, confirmed, settings, now });
-  const { pulls, records } = await applyPlan(desk, observed, steps);
+  const { pulls, records, interrupted } = await applyPlan(desk, observed, steps);
 
   // A local branch shows what its pull request holds, which may be the same change on an older base.
   const made = proposals.flatMap((proposal) => {
@@ -79,7 +83,7 @@ async function deliver(desk: PullDesk, observed: Observed, consignment: Consignm
   });
   await setLocalBranches(desk.repository, made, analysis !== undefined);
   const show: Delivery['show'] = (report) => updateDashboard(desk, observed.dashboard, { ...report, records });
-  return { made, waiting, pulls, outputs: hashOutputs(records, observed), show };
+  return { made, waiting, pulls, outputs: interrupted ? 'unsettled' : hashOutputs(records, observed), show };
 }
 
 /** Opening reads GitHub and writes nothing. */

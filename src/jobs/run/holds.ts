@@ -1,12 +1,12 @@
 import type { Finding } from '../../model/finding.ts';
-import { matchFindings } from '../../model/fingerprint.ts';
-import { findingsWith, PAUSED, pausedKinds, type PullRecord } from '../../model/pull-records.ts';
+import { findingsWith, PAUSED, pausedKinds } from '../../model/pull-records.ts';
 import { count } from '../../model/words.ts';
 import { dayOf } from '../../reports/score/words.ts';
 import type { Analysis } from '../../scanners/scan.ts';
 import { isoTime } from '../../workspace/history.ts';
 import { claimId, type Night } from './night.ts';
 import type { Room } from './outlet.ts';
+import { everyFinding, surviving } from './surviving.ts';
 import { findYoungCode } from './young-code.ts';
 
 export const DECLINED = 'It was declined.';
@@ -18,24 +18,12 @@ export interface Holds {
   releases(): { wakeAt: string | undefined; heldBy: string[] };
 }
 
-/** Today's fingerprints of the findings in pull requests that ended so. They follow a file through a rename. */
-export function fingerprintsWith(
-  outcome: PullRecord['outcome'],
-  records: readonly PullRecord[],
-  { project, result }: Analysis,
-): Set<string> {
-  const { kept } = matchFindings(result.findings, findingsWith(outcome, records), (file) =>
-    project.tree.files.has(file),
-  );
-  return new Set(kept.map(({ fingerprint }) => fingerprint));
-}
-
 export async function findHolds(night: Night, analysis: Analysis, room: Room): Promise<Holds> {
   const { records } = night.outlet;
   const { waitDays } = night.settings.pullRequests;
-  const declined = fingerprintsWith('declined', records, analysis);
+  const declined = surviving(findingsWith('declined', records), analysis);
   const paused = pausedKinds(records);
-  const waitOf = await findYoungCode(analysis.project.tree.root, analysis.result.findings, waitDays, night.now);
+  const waitOf = await findYoungCode(analysis.project.tree.root, everyFinding(analysis), waitDays, night.now);
   const heldBy = new Set<string>();
   let wakeAt = Infinity;
 

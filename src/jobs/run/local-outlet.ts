@@ -1,6 +1,7 @@
 import type { Settings } from '../../config/schema.ts';
 import type { Proposal } from '../../model/change.ts';
 import { hashOf } from '../../model/hash.ts';
+import { parseBranchName } from '../../refactors/branch-name.ts';
 import { readPullLedger } from '../../store/pull-records.ts';
 import type { State } from '../../store/state-branch.ts';
 import type { Repository } from '../../workspace/git.ts';
@@ -18,8 +19,7 @@ export async function setLocalBranches(
 ): Promise<Proposal[]> {
   const wanted = new Set(proposals.map(({ branch }) => branch));
   for (const branch of prune ? (await listOwnBranches(repository)).keys() : []) {
-    if (branch.startsWith('entropy/dead-code/') && !wanted.has(branch))
-      await moveOwnBranch(repository, branch, undefined);
+    if (parseBranchName(branch) && !wanted.has(branch)) await moveOwnBranch(repository, branch, undefined);
   }
   const made: Proposal[] = [];
   for (const proposal of proposals) {

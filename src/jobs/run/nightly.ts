@@ -1,4 +1,5 @@
 import type { GitHub } from '../../github/client.ts';
+import { NO_SLOT } from '../../model/change.ts';
 import type { NightReport } from '../../model/night.ts';
 import { findPriorities } from '../../scanners/history/priorities.ts';
 import { analyse, type Analysis } from '../../scanners/scan.ts';
@@ -9,6 +10,7 @@ import { recordScore } from '../score/record.ts';
 import { changesOf, findingsOf, notesOn } from './night-report.ts';
 import { isUnchanged, openNight, rememberNight, type Night } from './night.ts';
 import { proposeRefactors } from './refactor-step.ts';
+import { everyFinding } from './surviving.ts';
 
 export interface NightlyOptions {
   /** Publishes through this client. Without it nothing leaves the machine. */
@@ -29,8 +31,7 @@ async function finishNight(night: Night, scan: Analysis | undefined): Promise<Ni
   const standing = scan ? undefined : night.last;
   const analysis = scan?.result.complete ? scan : undefined;
 
-  const priorities =
-    analysis && (await findPriorities(analysis.project, [...analysis.result.findings, ...analysis.result.accepted]));
+  const priorities = analysis && (await findPriorities(analysis.project, everyFinding(analysis)));
   const scored = priorities && (await recordScore(state, analysis, { commit, priorities }));
   const refactoring = priorities && (await proposeRefactors(night, analysis, priorities));
   const proposals = [...(refactoring?.proposals ?? [])];
@@ -54,7 +55,7 @@ async function finishNight(night: Night, scan: Analysis | undefined): Promise<Ni
 
   if (refactoring && report.score) {
     const { score, branches, waiting } = report;
-    const full = waiting.some(({ reason }) => reason === 'Waits for a free slot.');
+    const full = waiting.some(({ reason }) => reason === NO_SLOT);
     await rememberNight(night, { ...refactoring, score, branches, waiting, full, outputs: delivery.outputs });
   }
   return report;

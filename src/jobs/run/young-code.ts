@@ -11,6 +11,8 @@ function placesOf(finding: Finding): Place[] {
   return finding.remedy?.kind === 'merge-copies' ? [finding, ...(finding.related ?? [])] : [finding];
 }
 
+const keyOf = ({ file, line, endLine }: Place): string => `${file}:${line}:${endLine}`;
+
 /** New code is often unused only because the work that will use it has not landed yet. */
 export async function findYoungCode(
   root: string,
@@ -25,18 +27,21 @@ export async function findYoungCode(
   const added = new Map(history.flatMap(({ time, added: files }) => files.map((file) => [file, time] as const)));
   const edited = new Set(history.flatMap((commit) => commit.edited));
 
-  const written = new Map<Place, number>();
+  const written = new Map<string, number>();
   const blame = blamer(root, history, since);
   const places = findings.filter(({ remedy, edits }) => remedy ?? edits).flatMap(placesOf);
   for (const [file, inFile] of groupBy(places, (place) => place.file)) {
     if (!edited.has(file)) continue;
     for (const [index, author] of (await blame(file, inFile)).entries()) {
-      if (typeof author === 'object') written.set(inFile[index]!, author.time);
+      if (typeof author === 'object') written.set(keyOf(inFile[index]!), author.time);
     }
   }
 
   return (finding, files) => {
-    const times = [...placesOf(finding).map((place) => written.get(place)), ...files.map((file) => added.get(file))];
+    const times = [
+      ...placesOf(finding).map((place) => written.get(keyOf(place))),
+      ...files.map((file) => added.get(file)),
+    ];
     const known = times.filter((time) => time !== undefined);
     return known.length > 0 ? Math.max(...known) + wait : undefined;
   };

@@ -1,4 +1,4 @@
-import type { Check, Proposal } from '../../model/change.ts';
+import type { ChangedFile, Check, Proposal } from '../../model/change.ts';
 import type { Finding } from '../../model/finding.ts';
 import { REFUSALS_TO_PAUSE } from '../../model/pull-records.ts';
 import { signed } from '../../model/trend.ts';
@@ -17,7 +17,7 @@ export const CHECK_OUTCOMES: Record<Check['outcome'], string> = {
   unavailable: 'could not run',
 };
 
-function fileItem({ file, added, removed, deleted }: Proposal['files'][number]): string {
+function fileItem({ file, added, removed, deleted }: ChangedFile): string {
   return `${inlineCode(file)}: ${deleted ? `deleted (−${removed})` : `+${added} −${removed}`}`;
 }
 

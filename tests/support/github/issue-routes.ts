@@ -20,7 +20,7 @@ export const issueReply = (repository: HostedRepository, issue: StoredIssue) => 
   body: issue.body || null,
   state: issue.state,
   state_reason: issue.stateReason,
-  labels: issue.labels.map((name) => ({ name })),
+  labels: issue.labels.map((name) => ({ name, archived_at: null })),
   assignees: issue.assignees.map(userReply),
   comments: issue.comments.length,
   created_at: issue.createdAt,

@@ -1,6 +1,7 @@
 // Check runs, commit statuses, reviews and threads. GraphQL is executed against GitHub's published schema.
 import { schema as published } from '@octokit/graphql-schema';
 import { buildClientSchema, graphql } from 'graphql';
+import { issueReply } from './issue-routes.ts';
 import { Refusal, userReply, type Call, type HostedRepository, type Routes } from './world.ts';
 
 /** A null author is a deleted account. */
@@ -79,7 +80,15 @@ function graphRoot({ world, account }: Call) {
       ),
     };
   };
+  const setDraft = (draft: boolean) => (args: any) => {
+    const issues = [...world.repositories.values()].flatMap((one) => one.issues.map((issue) => [one, issue] as const));
+    const [, issue] = issues.find((pair) => issueReply(...pair).node_id === args.input.pullRequestId)!;
+    issue.pull!.draft = draft;
+    return {};
+  };
   return {
+    convertPullRequestToDraft: setDraft(true),
+    markPullRequestReadyForReview: setDraft(false),
     repository: ({ owner, name }: any) => ({
       pullRequest: ({ number }: any) => pullNode(world.repositories.get(`${owner}/${name}`)!, number),
     }),
