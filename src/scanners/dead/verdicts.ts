@@ -78,6 +78,7 @@ export function deadUsers({ modules, graph }: Structure, { reach, live }: Life):
       const isStar = each.kind === 'export' && graph.starRoute(each.file, each.name)?.length !== 1;
       if (live.has(each)) continue;
       if (each.file !== user.file || (each.kind === 'local' && user.kind === 'local')) append(users, each, place);
+      if (each.file !== user.file) append(users, reach.part('file', each.file), place);
       if (isBinding || isStar || each.kind === 'all') for (const next of reach.nextOf(each)) targets.add(next);
     }
   }

@@ -1,0 +1,326 @@
+import { chmodSync } from 'node:fs';
+import path from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { app, found, makeRepo } from '../support/repo.ts';
+
+const remedies = (report: any, rule: string) =>
+  Object.fromEntries(
+    report.findings
+      .filter((finding: any) => finding.rule === rule)
+      .map((finding: any) => [finding.symbol ?? finding.file, finding.remedy?.kind ?? 'none']),
+  );
+
+describe('by symbol', () => {
+  test('tells dead declarations, needless exports, unused re-exports and test-only code apart in one scan', async () => {
+    const report = await makeRepo({
+      'package.json': app(),
+      'src/index.ts': [
+        "import { used, type Shown } from './barrel';",
+        "import * as text from './text';",
+        "import { ping } from './ping';",
+        "import { pong } from './pong';",
+        "const { wanted } = await import('./lazy');",
+        'const shown: Shown = used();',
+        'console.log(shown, text.trim, ping, pong, wanted);',
+      ].join('\n'),
+      'src/barrel.ts': "export { used, passedOn } from './things';\nexport * from './types';\nexport * from './idle';",
+      'src/things.ts': [
+        "import { rate } from './rates';",
+        'export const inner = 1;',
+        'export interface Options { deep: boolean }',
+        'export const used = (options?: Options) => inner;',
+        'export const passedOn = () => rate;',
+        'export const checked = () => 2;',
+        '/** @public */',
+        'export const promised = 3;',
+      ].join('\n'),
+      'src/things.test.ts': "import { checked } from './things';\ntest('is two', () => expect(checked()).toBe(2));",
+      'src/rates.ts': 'export const rate = 2;',
+      'src/idle.ts': 'export const idle = 2;',
+      'src/types.ts': 'export type Shown = number;\nexport type Hidden = string;',
+      'src/text.ts': 'export const trim = 1;\nexport const pad = 2;',
+      'src/lazy.ts': 'export const wanted = 1;\nexport const unwanted = 2;',
+      'src/ping.ts':
+        "import { back } from './pong';\nexport const ping = 1;\nexport const forth = (): number => back();",
+      'src/pong.ts':
+        "import { forth } from './ping';\nexport const pong = 1;\nexport const back = (): number => forth();",
+    }).scan();
+
+    expect(found(report, 'dead/file')).toEqual(['src/idle.ts', 'src/rates.ts']);
+    expect(found(report, 'dead/test-only')).toEqual(['src/things.ts checked']);
+    expect(found(report, 'dead/export')).toEqual([
+      'src/barrel.ts passedOn',
+      'src/lazy.ts unwanted',
+      'src/ping.ts forth',
+      'src/pong.ts back',
+      'src/text.ts pad',
+      'src/things.ts inner',
+      'src/things.ts passedOn',
+      'src/types.ts Hidden',
+    ]);
+    expect(remedies(report, 'dead/export')).toMatchObject({ inner: 'drop-export', pad: 'delete-declaration' });
+    const rates = report.findings.find((finding: any) => finding.file === 'src/rates.ts');
+    expect(rates.related).toEqual([{ file: 'src/things.ts', line: 5, symbol: 'passedOn' }]);
+  });
+
+  test('keeps what effects, markup and JSDoc use, and a file that alone loads an effect', async () => {
+    const report = await makeRepo({
+      'package.json': app({ main: 'src/index.js', dependencies: { vue: '3.5.0' } }),
+      'src/index.js': [
+        "/** @import { Round } from './shapes.js' */",
+        "import 'vue';",
+        "import Card from './Card.vue';",
+        "import { one } from './all.js';",
+        "/** @type {import('./shapes.js').Flat} */",
+        'console.log(Card, one);',
+      ].join('\n'),
+      'src/shapes.ts': 'export interface Round {}\nexport interface Flat {}\nexport interface Odd {}',
+      'src/Card.vue':
+        '<script setup>\nimport * as say from "./say.js";\nimport MyTag from "./MyTag.vue";\n</script>\n<template><my-tag>{{ say.hello }}</my-tag></template>',
+      'src/MyTag.vue': '<template><b /></template>',
+      'src/say.js': 'export const hello = 1;\nexport const bye = 2;',
+      'src/all.js': "export const one = 1;\nexport * from './bridge.js';",
+      'src/bridge.js': "import { id } from './plugin.js';\nexport const bridged = () => id;",
+      'src/plugin.js': "import { register } from './registry.js';\nexport const id = register('plugin');",
+      'src/registry.js': 'export const register = (name) => console.info(name);',
+    }).scan();
+
+    expect(found(report, 'dead/')).toEqual([
+      'src/bridge.js bridged',
+      'src/plugin.js id',
+      'src/say.js bye',
+      'src/shapes.ts Odd',
+    ]);
+    expect(report.findings.find((finding: any) => finding.symbol === 'id').remedy.effects).toBe(true);
+  });
+
+  test('reports a method only when nothing can call it', async () => {
+    const report = await makeRepo({
+      'package.json': app({ dependencies: { frame: '1.0.0' } }),
+      'src/index.ts':
+        "import { Cart, Page, Router } from './classes';\nconsole.log(new Cart().total(), new Cart()['quoted'], Page, new Router().go('a'));",
+      'src/classes.ts': [
+        "import { View } from 'frame';",
+        'export class Cart { total() {} quoted() {} toJSON() {} unused() {} private hidden() {} }',
+        'export class Page extends View { total() {} draw() {} private forgotten() {} }',
+        'export class Router { go(name: string) { return this[name](); } home() {} }',
+      ].join('\n'),
+    }).scan();
+    expect(found(report, 'dead/')).toEqual([
+      'src/classes.ts Cart.hidden',
+      'src/classes.ts Cart.unused',
+      'src/classes.ts Page.forgotten',
+    ]);
+  });
+});
+
+describe('outside the import graph', () => {
+  const lone = 'export const value = 1;\n';
+
+  test('what tracked files name is alive, with all that it imports', async () => {
+    const alive = [
+      'ops/docker.js',
+      'ops/workflow.js',
+      'ops/shell.js',
+      'ops/toml.js',
+      'src/page.js',
+      'src/lambda.js',
+      'src/built.ts',
+      'src/jobs/worker.js',
+      'src/jobs/forked.js',
+      'src/words/sv.js',
+      'src/marks/deep/loud.js',
+      'src/views/home.js',
+      'src/models/user.js',
+      'src/proxied-runtime.js',
+      'src/aliased/button.js',
+      'src/in-mdx.js',
+      'support/setup.js',
+      'nested/run.js',
+      'src/db/migrations/001.js',
+      'src/db/schema.js',
+      'src/listed.js',
+      'src/exec.js',
+    ];
+    const repo = makeRepo({
+      ...Object.fromEntries(alive.map((file) => [file, lone])),
+      'package.json': app({
+        main: 'src/index.js',
+        scripts: { start: 'node dist/built.js', lint: 'eslint "src/**/*.js"' },
+      }),
+      'layers.config.ts':
+        "export default { entries: ['src/listed.js'], layers: [{ name: 'old', paths: ['src/orphan.js'] }] };",
+      'src/index.js': [
+        "import path from 'node:path';",
+        "import '@ui/button';",
+        "new Worker(new URL('./jobs/worker.js', import.meta.url));",
+        "fork(path.join(import.meta.dirname, 'jobs', 'forked.js'));",
+        'await import(`./words/${language}.js`);',
+        "await import('./marks/' + tone);",
+        "import.meta.glob('./views/*.js');",
+        "orm.autoloadModels('./src/models');",
+        'fetch(`${location.origin}/src/proxied-runtime`);',
+      ].join('\n'),
+      'ops/docker.js': "export { value } from '../src/through.js';",
+      'src/through.js': lone,
+      Dockerfile: 'COPY ops/docker.js /app/\r\n',
+      '.github/workflows/ci.yml':
+        'on:\n  push:\n    paths:\n      - src/**\nsteps:\n  - run: node ${{ github.workspace }}/ops/workflow.js',
+      'ops/weekly.sh': 'node "$(dirname "$0")/shell.js"',
+      'wrangler.toml': 'main = "ops/toml.js"',
+      'index.html': '<script type="module" src="/src/page.js"></script>',
+      'serverless.yml': 'functions:\n  a:\n    handler: src/lambda.handler',
+      'docs/page.mdx': "import { value } from '../src/in-mdx.js';\n\n```js\nimport x from '../src/orphan';\n```",
+      'vitest.config.js':
+        "import { defineConfig } from 'vitest/config';\nexport default defineConfig({ test: { setupFiles: ['./support/setup'], coverage: { include: ['src/jobs/*.js'] } } });",
+      'nested/package.json': { scripts: { go: 'node run' } },
+      'src/by-hand.js': `#!/usr/bin/env node\n${lone}`,
+      'src/globals.ts': 'declare global { var release: string }\nexport {};',
+      'src/api.js': `// @generated\n${lone}`,
+      'checks/signup.flow.js': "test('signs up', () => expect(1).toBe(one()));",
+      '.prettierignore': 'src/orphan.js',
+      'src/orphan.js': lone,
+      'src/jobs/orphan.js': lone,
+    });
+    chmodSync(path.join(repo.dir, 'src/exec.js'), 0o755);
+    expect(found(await repo.scan(), 'dead/')).toEqual(['src/jobs/orphan.js', 'src/orphan.js']);
+  });
+
+  test('a file in doubt is reported with no remedy, and so is what it uses', async () => {
+    const report = await makeRepo({
+      'package.json': app(),
+      'README.md': 'Start from [the sample](src/sample.ts).',
+      'src/index.ts':
+        "import { kept } from './parts';\nconsole.log(kept, { next: 'send-mail' }, readdirSync('./src/blocks'));",
+      'src/parts.ts': 'export const kept = 1;\nexport const forSample = 2;',
+      'src/sample.ts':
+        "import { forSample } from './parts';\nimport { value } from './helper';\nexport const sample = forSample + value;",
+      'src/helper.ts': lone,
+      'src/send-mail.ts': lone,
+      'src/blocks/hero.ts': lone,
+      'src/backfill.ts': "console.info('done');",
+      'src/orphan.ts': lone,
+    }).scan();
+    expect(remedies(report, 'dead/export')).toEqual({ forSample: 'none' });
+    expect(remedies(report, 'dead/file')).toEqual({
+      'src/backfill.ts': 'none',
+      'src/blocks/hero.ts': 'none',
+      'src/helper.ts': 'none',
+      'src/orphan.ts': 'delete-file',
+      'src/sample.ts': 'none',
+      'src/send-mail.ts': 'none',
+    });
+  });
+
+  test("a package's published surface is alive before it is built", async () => {
+    const report = await makeRepo({
+      'package.json': {
+        name: 'lib',
+        exports: { '.': './dist/esm/main.js', './tools/*': './dist/tools/*.js' },
+        bin: 'dist/command.js',
+      },
+      'src/main.ts': "export * from './open';",
+      'src/open.ts': lone,
+      'src/command.ts': lone,
+      'src/tools/deep/saw.ts': lone,
+      'src/orphan.ts': lone,
+    }).scan();
+    expect(found(report, 'dead/')).toEqual(['src/orphan.ts']);
+  });
+
+  test("follows a framework's entry points and the repository's knip settings, with nothing installed or run", async () => {
+    const repo = makeRepo({
+      'web/package.json':
+        '\uFEFF{ "name": "web", "private": true, "dependencies": { "next": "15.0.0", "spared": "1.0.0" } }',
+      'web/tsconfig.json':
+        '{ "extends": "@company/tsconfig/next.json", /* aliases */ "compilerOptions": { "paths": { "@/*": ["./src/*"] } }, }',
+      'web/next.config.js':
+        "require('node:fs').writeFileSync('ran', '');\nmodule.exports = require('not-installed')({});",
+      'web/knip.json': { entry: ['src/extra.ts'], ignore: ['src/legacy/**'], ignoreDependencies: ['spared'] },
+      'web/src/app/page.tsx': "import 'next';\nimport { value } from '@/shown';\nexport default () => <p>{value}</p>;",
+      ...Object.fromEntries(['shown', 'extra', 'legacy/old', 'orphan'].map((name) => [`web/src/${name}.ts`, lone])),
+    });
+    const report = await repo.scan();
+    expect([report.complete, found(report, 'dead/')]).toEqual([true, ['web/src/orphan.ts']]);
+    expect(repo.git('status', '--porcelain')).toBe('');
+  });
+
+  test('says so, and reports nothing, when it knows no entry point', async () => {
+    const report = await makeRepo({ 'package.json': { name: 'app' }, 'code/start.ts': lone }).scan();
+    expect(found(report, 'dead/')).toEqual([]);
+    expect(report.diagnostics[0].message).toContain('"entries"');
+  });
+});
+
+describe('dependencies', () => {
+  const names = [
+    'imported',
+    'spare',
+    '@types/spare',
+    'jsdom',
+    'eslint-plugin-tidy',
+    'pretty-logs',
+    'tiny-view',
+    'runner',
+    'wanted-peer',
+    'styles',
+  ];
+  const files = {
+    'package.json': app({
+      scripts: { go: 'sprint now' },
+      devDependencies: Object.fromEntries(names.map((name) => [name, '1.0.0'])),
+    }),
+    'tsconfig.json': { compilerOptions: { jsxImportSource: 'tiny-view' } },
+    '.eslintrc.json': { plugins: ['tidy'] },
+    'vitest.config.ts': "export default { test: { environment: 'jsdom' } };",
+    'README.md': 'Install spare.',
+    'src/look.css': "@import 'styles/base.css';",
+    'src/index.ts': "import log from 'imported';\nlog({ target: 'pretty-logs', format: 'spare' });",
+  };
+  const manifests: Record<string, object> = {
+    imported: { peerDependencies: { 'wanted-peer': '*' } },
+    runner: { bin: { sprint: 'cli.js' } },
+  };
+  const unused = ['package.json @types/spare', 'package.json spare'];
+
+  test('a lockfile and node_modules tell commands and peers alike; with neither, those in doubt are withheld', async () => {
+    const repo = makeRepo(files);
+    const bare = await repo.scan();
+    expect(found(bare, 'dead/')).toEqual([]);
+    expect(bare.diagnostics[0].message).toMatch(/^Withheld: runner, spare and wanted-peer/);
+
+    const locks = {
+      'package-lock.json': {
+        packages: Object.fromEntries(names.map((name) => [`node_modules/${name}`, manifests[name] ?? {}])),
+      },
+      'yarn.lock': `\n__metadata:\n  version: 8\n\n${names
+        .map(
+          (name) =>
+            `"${name}@npm:1.0.0":\n  version: 1.0.0\n${{ imported: '  peerDependencies:\n    wanted-peer: "*"\n', runner: '  bin:\n    sprint: cli.js\n' }[name] ?? ''}`,
+        )
+        .join('\n')}`,
+    };
+    for (const [lockfile, content] of Object.entries(locks)) {
+      repo.write({ [lockfile]: content });
+      expect(found(await repo.scan(), 'dead/')).toEqual(unused);
+      repo.write({ [lockfile]: null });
+    }
+    repo.write(
+      Object.fromEntries(names.map((name) => [`node_modules/${name}/package.json`, { name, ...manifests[name] }])),
+    );
+    expect(found(await repo.scan(), 'dead/')).toEqual(unused);
+  });
+
+  test('a workspace keeps what its bundle takes in, and what a sibling gets from it by hoisting', async () => {
+    const report = await makeRepo({
+      'package.json': { private: true, workspaces: ['packages/*'] },
+      'packages/a/package.json': app({ name: 'a', dependencies: { zipper: '1', hoisted: '1', spare: '1' } }),
+      'packages/a/src/index.ts': "import '../../b/src/zip';",
+      'packages/b/package.json': app({ name: 'b', dependencies: { zipper: '1' } }),
+      'packages/b/src/index.ts': "import 'hoisted';",
+      'packages/b/src/zip.ts': "import 'zipper';",
+    }).scan();
+    expect(found(report, 'dead/')).toEqual(['packages/a/package.json spare']);
+    expect(found(report, 'imports/')).toEqual(['packages/b/src/index.ts hoisted']);
+  });
+});
