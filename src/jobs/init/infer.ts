@@ -62,6 +62,7 @@ export function inferArchitecture(project: Project): Inferred {
     const [word, ...others] = new Set(members.get(name)!.map((file) => place(file)!.word));
     return others.length === 0 ? word! : name;
   };
+  const rankOf = (name: string): number => usualRank(pathsOf(name)[0]!.startsWith('apps/') ? 'app' : name);
   const weights = groupBy(links.flat(), (name) => name);
   const weightOf = (name: string): number => weights.get(name)?.length ?? 0;
   // A folder that no import ties to the others has no place in an order, unless its name gives it one.
@@ -69,7 +70,7 @@ export function inferArchitecture(project: Project): Inferred {
     .filter((name) => name !== 'providers' && (weightOf(name) > 0 || usualLayer(name)))
     .toSorted((a, b) => weightOf(b) - weightOf(a) || compareText(a, b))
     .slice(0, MAX_LAYERS)
-    .toSorted((a, b) => usualRank(a) - usualRank(b) || compareText(a, b));
+    .toSorted((a, b) => rankOf(a) - rankOf(b) || compareText(a, b));
 
   const counts = groupBy(links, (link) => link.join('\0'));
   const imports = names.map((from) => names.map((to) => counts.get(`${from}\0${to}`)?.length ?? 0));
