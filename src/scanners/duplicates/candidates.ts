@@ -29,9 +29,9 @@ function isPromising([first, second]: Lead): boolean {
   if (first.source === second.source && overlaps(first, second)) return false;
   const [a = '', b = ''] = [first, second].map(({ source, start, end }) => source.code.slice(start, end));
   if ((a.match(OPERATION)?.length ?? 0) < 3) return false;
-  const words = a.match(FIXED_WORD) ?? [];
+  const words = [...new Set(a.match(FIXED_WORD))];
   const others = new Set(b.match(FIXED_WORD));
-  return words.filter((word) => others.has(word)).length >= words.length * 0.7;
+  return words.filter((word) => others.has(word)).length >= words.length * 0.6;
 }
 
 function readOutline(source: Source, stretches: readonly Stretch[]): Outline {

@@ -28,8 +28,9 @@ function instruction(family: Family, home: Home, others: readonly Copy[]): strin
   const oneFile = others.every(({ file }) => file === keep.file);
   const rest = listOf(others.map(nameOf));
   if (!isWholeFunctions(family)) {
+    const shared = keep.kind === 'block' && !keep.symbol ? 'piece of code' : 'function';
     const parameters = family.near ? `, with parameters for what differs (${variation(family.near)})` : '';
-    return `Turn ${nameOf(keep)} into one shared function ${whereTo(home, oneFile)}${parameters}. Use it there and in place of ${rest}.`;
+    return `Turn ${nameOf(keep)} into one shared ${shared} ${whereTo(home, oneFile)}${parameters}. Use it there and in place of ${rest}.`;
   }
   if (!inPlace)
     return `Keep ${nameOf(keep)}, put it ${whereTo(home, oneFile)}, and import it there and in place of ${rest}.`;

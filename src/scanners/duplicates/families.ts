@@ -30,7 +30,7 @@ interface Weighed {
 }
 
 /** Each name or value that differs is one more parameter of the merged code, which shared logic must pay for. */
-const MAX_DIFFERENCES = 4;
+const MAX_DIFFERENCES = 5;
 
 const operationsIn = (words: readonly Token[]): number => words.filter((word) => word[0] === '!').length;
 
@@ -102,16 +102,20 @@ export function findFamilies(pairs: readonly [Unit, Unit][], settings: Duplicate
 
   const unitsOf = (shape: string): Weighed[] => [...byShape.get(shape)!.values()];
   const clones = [...byShape.keys()].map((shape) => ({ copies: unitsOf(shape).map(({ copy }) => copy) }));
-  const similar = [...neighbours].map(([shape, others]) => nearFamily([shape, ...new Set(others)].flatMap(unitsOf)));
+  const similar = [...neighbours].map(([shape, others]) => nearFamily([shape, ...new Set(others)].map(unitsOf)));
   return [...clones.filter(({ copies }) => copies.length > 1), ...similar];
 }
 
 /** Literals are only counted: one of them could be a secret. */
-function nearFamily(units: Weighed[]): Family {
+function nearFamily(shapes: Weighed[][]): Family {
+  const units = shapes.map(([first]) => first!);
   const { words } = units[0]!;
   const differing = units.flatMap((unit) => [...namesOnlyIn(words, unit.words), ...namesOnlyIn(unit.words, words)]);
   const distinct = [...new Set(differing)];
   const names = distinct.filter((word) => word[0] !== '#').map((word) => word.slice(1));
   const similarity = units.reduce((least, unit) => Math.min(least, likenessOf(words, unit.words).similarity), 1);
-  return { copies: units.map(({ copy }) => copy), near: { similarity, names, values: distinct.length - names.length } };
+  return {
+    copies: shapes.flat().map(({ copy }) => copy),
+    near: { similarity, names, values: distinct.length - names.length },
+  };
 }

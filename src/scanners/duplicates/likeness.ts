@@ -20,24 +20,22 @@ export function wordsOf(tokens: readonly Token[]): Token[] {
   return tokens.filter((token) => token[0] !== '(' && token !== ')' && token !== '#""' && !isLocal(token));
 }
 
-export interface Likeness {
+interface Likeness {
   /** The share of words that are the same and in the same order. */
   similarity: number;
   /** The most names and values that one side has and the other lacks: roughly, the parameters that merging needs. */
   differences: number;
 }
 
+/** A name that is replaced throughout is one difference, however often it stands in the code. */
 export function likenessOf(a: readonly Token[], b: readonly Token[]): Likeness {
-  const letters = new Map<Token, string>();
-  const spell = (words: readonly Token[]): string =>
-    words
-      .map((word) => {
-        if (!letters.has(word)) letters.set(word, String.fromCharCode(letters.size));
-        return letters.get(word);
-      })
-      .join('');
-  const similarity = 1 - distance(spell(a), spell(b)) / Math.max(a.length, b.length);
-  return { similarity, differences: Math.max(namesOnlyIn(a, b).length, namesOnlyIn(b, a).length) };
+  const [onlyA, onlyB] = [namesOnlyIn(a, b), namesOnlyIn(b, a)];
+  const letters = new Map([...new Set([...a, ...b])].map((word, index) => [word, String.fromCharCode(index)]));
+  const replaced = onlyA.length === onlyB.length ? onlyB : [];
+  replaced.forEach((word, index) => letters.set(word, letters.get(onlyA[index]!)!));
+  const spell = (words: readonly Token[]): string => words.map((word) => letters.get(word)).join('');
+  const edits = distance(spell(a), spell(b)) + replaced.length;
+  return { similarity: 1 - edits / Math.max(a.length, b.length), differences: Math.max(onlyA.length, onlyB.length) };
 }
 
 /** The names and values of `a` that `b` lacks. */

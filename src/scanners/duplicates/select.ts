@@ -11,6 +11,9 @@ export function linesSaved(family: Family): number {
   return sum(sizes.slice(1)) - (isWholeFunctions(family) ? 0 : sizes.length);
 }
 
+/** In lines. A function is a better thing to name than the statement that holds it. */
+const FUNCTION_BONUS = 3;
+
 const byPlace = (a: Copy, b: Copy): number => compareText(a.file, b.file) || a.line - b.line;
 const overlap = (a: Copy, b: Copy): boolean => a.file === b.file && a.line < b.endLine && b.line < a.endLine;
 
@@ -26,7 +29,8 @@ function apart(copies: readonly Copy[]): Copy[] {
  * whole functions if possible, which we can merge, and otherwise in the family that saves the most.
  */
 export function selectFamilies(candidates: readonly Family[]): Family[] {
-  const worth = (family: Family): number => linesSaved(family) * (family.near ? 0.7 : 1);
+  const worth = (family: Family): number =>
+    linesSaved(family) * (family.near ? 0.7 : 1) + (family.copies[0]!.kind === 'block' ? 0 : FUNCTION_BONUS);
   const ordered = candidates
     .map((family) => ({ ...family, copies: apart(family.copies) }))
     .filter(({ copies }) => copies.length > 1)
