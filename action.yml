@@ -52,6 +52,6 @@ runs:
           false) ;;
           *) echo '::error::The input publish must be true or false.'; exit 2 ;;
         esac
-        node "$GITHUB_ACTION_PATH/dist/entropy.js" "$@"
+        node "$GITHUB_ACTION_PATH/dist/entropy.cjs" "$@"
         if [ -f "$out/report.html" ]; then echo "report=$out/report.html" >> "$GITHUB_OUTPUT"; fi
         if [ -f "$out/entropy.sarif" ]; then echo "sarif=$out/entropy.sarif" >> "$GITHUB_OUTPUT"; fi

@@ -9,7 +9,7 @@ const ownBin = (name: string): string => path.join(ROOT, 'node_modules', '.bin',
 /** Asked for by version: on Node 20, npm would otherwise pick a much older one. */
 const FALLOW = 'fallow@3.54.0';
 
-export const entropy = (...args: string[]): Step => ({ program: path.join(ROOT, 'dist', 'entropy.js'), args });
+export const entropy = (...args: string[]): Step => ({ program: path.join(ROOT, 'dist', 'entropy.cjs'), args });
 
 export interface Peers {
   fallow(...args: string[]): Step;

@@ -1,22 +1,7 @@
 // Bundles the report page, with the libraries it uses and their licences, into dist/page.js and dist/page.css.
-import { appendFileSync, readdirSync, readFileSync } from 'node:fs';
-import path from 'node:path';
+import { appendFileSync } from 'node:fs';
 import { build } from 'esbuild';
-
-function noticesOf(inputs) {
-  const folders = new Set(inputs.flatMap((input) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? []));
-  const notices = [...folders].sort().flatMap((folder) =>
-    readdirSync(folder, { withFileTypes: true })
-      .filter(({ name }) => /^(licen[cs]e|notice)/i.test(name))
-      .flatMap((entry) => {
-        const found = path.join(folder, entry.name);
-        return entry.isFile() ? [found] : readdirSync(found).map((name) => path.join(found, name));
-      })
-      .map((file) => `${path.basename(folder)}, ${path.basename(file)}:\n\n${readFileSync(file, 'utf8')}`),
-  );
-  // A browser hashes the script with its line ends made plain, and the page's security policy holds that hash.
-  return [...new Set(notices)].join('\n\n').replaceAll('\r', '').replaceAll('*/', '* /');
-}
+import { noticesOf } from './notices.mjs';
 
 export async function buildPage() {
   const { metafile } = await build({

@@ -33,4 +33,4 @@ const { positionals } = parseArgs({ args, strict: false, options: { format: { ty
 if (positionals.length === 0) args.push(copyExample());
 // npm runs scripts at the package's root, but a relative PATH means the folder where it was typed.
 const options = { cwd: process.env.INIT_CWD, stdio: 'inherit' };
-process.exitCode = spawnSync(process.execPath, [path.resolve('dist/entropy.js'), 'run', ...args], options).status ?? 2;
+process.exitCode = spawnSync(process.execPath, [path.resolve('dist/entropy.cjs'), 'run', ...args], options).status ?? 2;

@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
-import { messageOf, UserError } from '../model/errors.ts';
+import { messageOf } from '../model/errors.ts';
 import { installedVersion } from '../workspace/install.ts';
 import { commands } from './command-list.ts';
 
@@ -24,14 +24,13 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   if (error.code !== 'EPIPE') throw error;
 });
 
-try {
-  await (await buildProgram(process.argv.slice(2))).parseAsync();
-} catch (error) {
-  if (error instanceof CommanderError) {
-    process.exitCode = error.exitCode === 0 ? 0 : 2;
-  } else {
-    const showStack = process.env['ENTROPY_DEBUG'] && error instanceof Error && !(error instanceof UserError);
-    console.error(`entropy: ${showStack ? error.stack : messageOf(error)}`);
-    process.exitCode = 2;
-  }
+function fail(error: unknown): void {
+  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : 2;
+  if (error instanceof CommanderError) return;
+  const showStack = process.env['ENTROPY_DEBUG'] && error instanceof Error && error.name !== 'UserError';
+  console.error(`entropy: ${showStack ? error.stack : messageOf(error)}`);
 }
+
+buildProgram(process.argv.slice(2))
+  .then((program) => program.parseAsync())
+  .catch(fail);

@@ -18,7 +18,7 @@ const CHECKSUM_LENGTH = 40;
 
 /** Covers our own build too, so a file from another version reads as corrupt, and so as empty. */
 function checksum(body: Buffer): string {
-  const build = `${installedVersion()} ${statSync(installedFile('dist', 'entropy.js')).mtimeMs}`;
+  const build = `${installedVersion()} ${statSync(installedFile('dist', 'entropy.cjs')).mtimeMs}`;
   return createHash('sha1').update(build).update(body).digest('hex');
 }
 

@@ -1,18 +1,32 @@
+import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 
 const require = createRequire(import.meta.url);
+let manifest: string | undefined;
 
 /** A file of the installed entropy package. */
 export function installedFile(...parts: string[]): string {
-  return path.join(path.dirname(require.resolve('entropy-gc/package.json')), ...parts);
+  manifest ??= require.resolve('entropy-gc/package.json');
+  return path.join(path.dirname(manifest), ...parts);
 }
 
 export function installedVersion(): string {
-  return (require('entropy-gc/package.json') as { version: string }).version;
+  return (JSON.parse(readFileSync(installedFile('package.json'), 'utf8')) as { version: string }).version;
 }
 
-/** The built form of `src/children/NAME.ts`. */
+/** A file of one of our dependencies, whether or not the package exports it. */
+export function packageFile(name: string, file: string): string {
+  const folder = require.resolve
+    .paths(name)
+    ?.map((each) => path.join(each, name))
+    .find(existsSync);
+  if (!folder) throw new Error(`${name} is not installed. Install entropy-gc again.`);
+  return path.join(realpathSync(folder), file);
+}
+
+/** The built form of `src/children/NAME.ts`. Those that must start quickly are built as CommonJS. */
 export function childScript(name: string): string {
-  return installedFile('dist', `child-${name}.js`);
+  const quick = installedFile('dist', `child-${name}.cjs`);
+  return existsSync(quick) ? quick : installedFile('dist', `child-${name}.js`);
 }

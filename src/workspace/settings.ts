@@ -1,8 +1,10 @@
+import { readFileSync } from 'node:fs';
 import type { Settings, SettingsSource } from '../config/schema.ts';
 import { messageOf, UserError } from '../model/errors.ts';
 import { hashOf } from '../model/hash.ts';
 import { openCache, remembered } from './cache.ts';
 import { askOnce } from './child.ts';
+import { installedFile } from './install.ts';
 import { folderOf, joinPath, spellingsOf } from './paths.ts';
 import { readTexts, type Tree } from './tree.ts';
 
@@ -40,8 +42,7 @@ export async function readSettingsSource(tree: Tree): Promise<SettingsSource | u
   return source;
 }
 
-async function evaluate(root: string, source: SettingsSource | undefined): Promise<Settings> {
-  if (!source) return (await import('../config/schema.ts')).settingsSchema.parse({});
+async function evaluate(root: string, source: SettingsSource): Promise<Settings> {
   try {
     return await askOnce<SettingsSource, Settings>('settings', source, { cwd: root, timeoutSeconds: LOAD_SECONDS });
   } catch (error) {
@@ -59,6 +60,7 @@ export function confineSettings(narrow: (settings: Settings) => Settings): void 
 /** A tree's settings. The file is the repository's code, so it runs in a child process. */
 export async function loadSettings(tree: Tree, { cache = true } = {}): Promise<Settings> {
   const source = await readSettingsSource(tree);
-  const known = openCache<Settings>(tree, 'settings', cache && source?.pure !== false);
+  if (!source) return confine(JSON.parse(readFileSync(installedFile('dist', 'default-settings.json'), 'utf8')));
+  const known = openCache<Settings>(tree, 'settings', cache && source.pure);
   return confine(await remembered(known, hashOf(source), () => evaluate(tree.root, source)));
 }

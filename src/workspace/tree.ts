@@ -41,10 +41,19 @@ function toListing(records: string[], hashField: number): Listing {
   return listing;
 }
 
+/** The working copy, if it is byte for byte what git holds. Reading it is far quicker than starting git. */
+function sameOnDisk(file: string, hash: string): Buffer | undefined {
+  try {
+    const content = lstatSync(file).isFile() ? readFileSync(file) : undefined;
+    return content && blobHash(content) === hash ? content : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
 /** A tree whose content git holds. */
 export function storedTree(repository: Repository, kind: Tree['kind'], listing: Listing): Tree {
-  const read = async (wanted: readonly string[]): Promise<Map<string, Buffer>> => {
-    const present = wanted.filter((file) => listing.files.has(file));
+  const readFromGit = async (present: readonly string[]): Promise<Map<string, Buffer>> => {
     if (present.length === 0) return new Map();
     const input = present.map((file) => `${listing.files.get(file)!.hash}\n`).join('');
     const output = await gitBytes(repository.root, ['cat-file', '--batch'], { input });
@@ -58,6 +67,12 @@ export function storedTree(repository: Repository, kind: Tree['kind'], listing: 
         return [file, output.subarray(start, start + size)];
       }),
     );
+  };
+  const read = async (wanted: readonly string[]): Promise<Map<string, Buffer>> => {
+    const present = wanted.filter((file) => listing.files.has(file));
+    const onDisk = present.map((file) => sameOnDisk(path.join(repository.root, file), listing.files.get(file)!.hash));
+    const stored = await readFromGit(present.filter((_, index) => !onDisk[index]));
+    return new Map(present.map((file, index) => [file, onDisk[index] ?? stored.get(file)!]));
   };
   return { root: repository.root, privateDir: repository.privateDir, kind, ...listing, read };
 }

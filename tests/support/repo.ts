@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 
-export const CLI = path.resolve(import.meta.dirname, '../../dist/entropy.js');
+export const CLI = path.resolve(import.meta.dirname, '../../dist/entropy.cjs');
 
 /** Text by path. An object is written as JSON, and null deletes the file. */
 export type Files = Record<string, string | Buffer | object | null>;

@@ -17,7 +17,7 @@ const quoted = (word: string): string => `'${word.replaceAll("'", `'\\''`)}'`;
 export function hookLines(tree: Tree, args: string, { committed }: { committed: boolean }): string {
   const command = entropyCommand(tree);
   if (command === 'yarn entropy') return `${command} ${args} || exit\n`;
-  const running = quoted(installedFile('dist', 'entropy.js'));
+  const running = quoted(installedFile('dist', 'entropy.cjs'));
   const lastResort = committed || command === LOCAL_BIN ? '' : `  [ -f ${running} ] && exec node ${running} ${args}\n`;
   return `# Runs entropy from this checkout's packages, the main checkout's or PATH.
 (

@@ -1,13 +1,13 @@
 import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { fileURLToPath } from 'node:url';
 import type { ICruiseResult } from 'dependency-cruiser';
 import type { Settings } from '../../config/schema.ts';
 import { messageOf } from '../../model/errors.ts';
 import type { Diagnostic, Severity } from '../../model/finding.ts';
 import { hashOf } from '../../model/hash.ts';
 import { openCache, remembered } from '../../workspace/cache.ts';
+import { packageFile } from '../../workspace/install.ts';
 import { runCommand } from '../../workspace/commands.ts';
 import { folderOf, isCode, isWithin, joinPath, nameOf } from '../../workspace/paths.ts';
 import { isMaintained, roleByPath } from '../../workspace/roles.ts';
@@ -54,7 +54,7 @@ async function targetsOf(tree: Tree, dir: string): Promise<string[]> {
 
 async function runCruiser(tree: Tree, config: string, settings: Settings): Promise<ICruiseResult> {
   const dir = folderOf(config);
-  const bin = fileURLToPath(new URL('../../bin/dependency-cruise.mjs', import.meta.resolve('dependency-cruiser')));
+  const bin = packageFile('dependency-cruiser', 'bin/dependency-cruise.mjs');
   const scratch = mkdtempSync(path.join(tmpdir(), 'entropy-depcruise-'));
   try {
     const report = path.join(scratch, 'report.json');

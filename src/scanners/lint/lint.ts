@@ -29,9 +29,9 @@ interface LintOptions {
 
 async function withParsers<Result>({ root }: Repository, work: (parsers: Parsers) => Promise<Result>): Promise<Result> {
   const parsers = createParsers(root);
-  // It starts up on another core while git lists the files.
-  parsers.warm();
-  return work(parsers).finally(parsers.stop);
+  // The parser loads while git lists the files.
+  const [result] = await Promise.all([work(parsers).finally(parsers.stop), import('../parsing/examine-batch.ts')]);
+  return result;
 }
 
 async function openSession(tree: Tree, parsers: Parsers, { cache = true }: LintOptions): Promise<LintSession> {

@@ -1,13 +1,13 @@
 import { availableParallelism } from 'node:os';
 import { ChildCrash, startChild, type Child } from '../../workspace/child.ts';
 import { specifiersInText } from '../../workspace/facts/text-mentions.ts';
+import { isCode } from '../../workspace/paths.ts';
 import { roleByPath } from '../../workspace/roles.ts';
 import type { Batch, FileFacts } from './file-facts.ts';
+import { isShallow } from './shallow.ts';
 
 /** A few parsing processes, kept for the length of one command. */
 export interface Parsers {
-  /** Starts one now, so that it is ready by the time the files are known. */
-  warm(): void;
   /** Each file's facts as JSON, in order. Call it at most `size` times at once. */
   examine(batch: Batch): Promise<string[]>;
   size: number;
@@ -18,6 +18,14 @@ const BATCH_SECONDS = 120;
 const MAX_PROCESSES = 4;
 /** In kilobytes: nearly all of the usual 8 MB thread stack, where Node's default is one. */
 const STACK_SIZE = 7000;
+
+/** A few plain files, with none of the user's code to run, are done before a child process would have started. */
+function isSafeHere({ many, settings, files }: Batch): boolean {
+  const decoder = new TextDecoder();
+  return (
+    !many && !settings.source && files.every(({ file, content }) => !isCode(file) || isShallow(decoder.decode(content)))
+  );
+}
 
 export function createParsers(root: string): Parsers {
   const idle: Child<Batch, string[]>[] = [];
@@ -48,8 +56,8 @@ export function createParsers(root: string): Parsers {
   }
 
   return {
-    warm: () => void idle.push(start()),
-    examine,
+    examine: async (batch) =>
+      isSafeHere(batch) ? (await import('./examine-batch.ts')).examineBatch(batch) : examine(batch),
     size: Math.min(availableParallelism(), MAX_PROCESSES),
     stop: () => started.forEach((child) => child.stop()),
   };

@@ -26,6 +26,8 @@ const BINARY =
 const BATCH_FILES = 64;
 /** Below this many files a second process, or raw transfer, takes longer to start than it saves. */
 const MANY_FILES = 40;
+/** Parsing fewer files again is quicker than writing the caches out. */
+const WORTH_SAVING = 12;
 const FILES_A_PROCESS = 400;
 
 export function isReadable(file: string): boolean {
@@ -42,6 +44,7 @@ export function createFactReader(
     lint: openCache(repository, 'lint', false),
     scan: openCache(repository, 'facts', cache && settings.source?.pure !== false),
   };
+  let parsed = 0;
   const settingsHash = hashOf(settings.layers, settings.rules, settings.custom, settings.duplicates, settings.source);
   const keyOf = (tree: Tree, file: string, depth: Depth): string =>
     `${tree.files.get(file)!.hash} ${depth === 'links' ? '' : settingsHash} ${JSON.stringify(file)}`;
@@ -65,6 +68,7 @@ export function createFactReader(
     const known = new Map(files.map((file) => [file, caches[depth].get(keyOf(tree, file, depth))]));
     const queue = files.filter((file) => !known.get(file));
     const total = queue.length;
+    if (depth !== 'lint') parsed += total;
     const work = async (): Promise<void> => {
       while (queue.length > 0) {
         progress?.(`Reading files: ${total - queue.length} of ${total}`);
@@ -82,5 +86,10 @@ export function createFactReader(
     return known as Map<string, FileFacts>;
   }
 
-  return { read, save: () => Object.values(caches).forEach((each) => each.save(repository.files.size * 2 + 100)) };
+  function save(): void {
+    if (parsed >= Math.min(WORTH_SAVING, repository.files.size))
+      for (const each of Object.values(caches)) each.save(repository.files.size * 2 + 100);
+  }
+
+  return { read, save };
 }
