@@ -19,13 +19,17 @@ const tally = (name: string) => `export function ${name}(visits) {\n${STEPS}  re
 const lines = (amount: number, line: (n: number) => string) =>
   Array.from({ length: amount }, (_, n) => line(n)).join('\n');
 
-function search(files: Record<string, string>, settings = {}) {
+function compare(files: Record<string, string>, settings = {}) {
   const comparison = {
     texts: new Map(Object.entries(files)),
     roles: ['source' as const],
     settings: duplicatesSchema.parse(settings),
   };
-  const { families, diagnostics } = compareTexts(comparison);
+  return compareTexts(comparison);
+}
+
+function search(files: Record<string, string>, settings = {}) {
+  const { families, diagnostics } = compare(files, settings);
   const named = families.map(
     ({ near, copies }) =>
       `${near ? 'near' : 'same'}: ${copies.map((copy) => `${copy.file}:${copy.line}-${copy.endLine}`).join(' ')}`,
@@ -68,6 +72,13 @@ describe('families', () => {
     const around = (name: string) =>
       `export function ${name}(visits) {\n${lines(6, (n) => `  ${name}${n}(${name === 'a' ? 'visits' : ''});`)}\n${STEPS}  ${name === 'a' ? 'return' : 'throw'} rows;\n}\n`;
     expect(search({ 'a.ts': around('a'), 'b.ts': around('b') })).toEqual(['same: a.ts:8-18 b.ts:8-18']);
+  });
+
+  it('takes a declared function as a function, and a callback as a block', () => {
+    const kinds = (text: string) =>
+      compare({ 'a.ts': text, 'b.ts': text }).families.map(({ copies }) => copies[0]!.kind);
+    expect(kinds(`before();\n${tally('a').replace('export ', '')}`)).toEqual(['top-level function']);
+    expect(kinds(`listen((visits) => {\n${STEPS}});`)).toEqual(['block']);
   });
 
   it('makes one family of two hundred copies', () => {
@@ -149,6 +160,20 @@ describe('instructions', () => {
     expect(await clonesIn({ 'src/base/a.ts': a, 'src/base/b.ts': b })).toMatchObject([
       { file: 'src/base/a.ts', fix: expect.stringMatching(/^Keep b \(src\/base\/b\.ts:2\) and export it\./) },
     ]);
+  });
+
+  it('passes over compiled JavaScript, and knows that two files require the same module', async () => {
+    const common = (name: string) =>
+      `const { ceil } = require('./round.cjs');\n${tally(name).replace('export ', '').replace('Math.', '')}exports.${name} = ${name};\n`;
+    const files = {
+      'src/a.cjs': common('a'),
+      'src/b.cjs': common('b'),
+      'src/round.cjs': 'exports.ceil = Math.ceil;\n',
+      'src/c.ts': tally('c'),
+      'src/c.js': tally('c'),
+    };
+    const clones = (await clonesIn(files)).filter(({ rule }: any) => rule === 'duplicates/clone');
+    expect(clones).toMatchObject([{ file: 'src/b.cjs', fix: expect.not.stringContaining('its own') }]);
   });
 
   it('names a shared folder for copies in two domains, and names that differ in meaning', async () => {

@@ -79,7 +79,9 @@ export function candidatePairs(leads: readonly Lead[]): [Unit, Unit][] {
   }
 
   function functionUnit(source: Source, piece: FunctionPiece): Unit {
-    if (!known.has(piece)) known.set(piece, toUnit(source, piece, piece.topLevel ? 'top-level function' : 'function'));
+    // A callback has no name to go by, and is as tied to the function around it as any block.
+    const kind = piece.topLevel ? 'top-level function' : piece.name ? 'function' : 'block';
+    if (!known.has(piece)) known.set(piece, toUnit(source, piece, kind));
     return known.get(piece)!;
   }
 
@@ -88,9 +90,11 @@ export function candidatePairs(leads: readonly Lead[]): [Unit, Unit][] {
     const touched = outline(source).functions.filter(({ body }) => overlaps(body, stretch));
     const functions = (inside: boolean): Unit[] =>
       touched.filter(({ body }) => contains(stretch, body) === inside).map((piece) => functionUnit(source, piece));
-    const blocks = runsIn(outline(source), stretch).map((run) =>
-      toUnit(source, { ...run[0]!, end: run.at(-1)!.end, to: run.at(-1)!.to }, 'block'),
-    );
+    const isOneFunction = (run: Piece[]): boolean =>
+      run.length === 1 && outline(source).tokens[run[0]!.from]!.startsWith('(Function');
+    const blocks = runsIn(outline(source), stretch)
+      .filter((run) => !isOneFunction(run))
+      .map((run) => toUnit(source, { ...run[0]!, end: run.at(-1)!.end, to: run.at(-1)!.to }, 'block'));
     return { inside: functions(true), around: functions(false), blocks };
   }
 

@@ -13,6 +13,9 @@ export interface Home {
   folder: string | undefined;
 }
 
+/** Where frameworks take every file for a route. */
+const ROUTES = /(^|\/)(routes|pages|server\/api)(\/|$)/;
+
 function dependsOn(project: Project, from: string, to: string): boolean {
   const [user, used] = [project.packageOf(from), project.packageOf(to)];
   if (user === used) return true;
@@ -56,7 +59,9 @@ function canStay(project: Project, users: readonly string[], file: string): bool
 function sharedFolder(project: Project, users: readonly string[], folders: readonly string[]): string | undefined {
   const above = foldersUp(folderOf(users[0]!)).filter((folder) => users.every((user) => isWithin(user, folder)));
   const layered = users.every((user) => project.layerOf(user));
-  const isLegal = (folder: string): boolean => isOpenTo(project, users, joinPath(folder, 'shared.ts'));
+  const routed = users.some((user) => isProgram(project, user));
+  const isLegal = (folder: string): boolean =>
+    !(routed && ROUTES.test(folder)) && isOpenTo(project, users, joinPath(folder, 'shared.ts'));
   const isGood = (folder: string): boolean =>
     (!layered || project.layerOf(joinPath(folder, 'shared.ts')) !== undefined) && isLegal(folder);
   const nearest = [above[0]!, ...users.map(folderOf)].find(isGood);
@@ -77,7 +82,12 @@ function meaningOf(project: Project, file: string, name: string): string {
     return `${origin?.file ?? to ?? specifier} ${origin?.name ?? imported.name}`;
   }
   const { declarations = [], exports = [] } = project.modules.get(file) ?? {};
-  if (!declarations.some((declaration) => declaration.name === name)) return name;
+  const declared = declarations.find((declaration) => declaration.name === name);
+  if (!declared) return name;
+  const required = project.graph
+    .edgesFrom(file)
+    .find(({ kind, line }) => kind === 'require' && declared.line <= line && line <= declared.endLine);
+  if (required) return `${required.to ?? required.specifier} ${name}`;
   return `${file} ${exports.find(({ local }) => local === name)?.name ?? name}`;
 }
 

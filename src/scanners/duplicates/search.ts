@@ -18,8 +18,10 @@ const BENCHMARKS = '**/{bench,benchmark,benchmarks}/**';
 export async function findCopies(tree: Tree, settings: Settings, cache: boolean): Promise<Copies> {
   const roles: Role[] = settings.duplicates.tests ? ['source', 'script', 'test'] : ['source', 'script'];
   const isIgnored = globMatcher([...settings.ignore, BENCHMARKS, ...settings.duplicates.ignore]);
+  const isCompiled = (file: string): boolean =>
+    /\.[cm]?js$/.test(file) && ['ts', 'tsx'].some((end) => tree.files.has(file.replace(/js$/, end)));
   const files = [...tree.files.keys()]
-    .filter((file) => isCode(file) && roles.includes(roleByPath(file)) && !isIgnored(file))
+    .filter((file) => isCode(file) && roles.includes(roleByPath(file)) && !isIgnored(file) && !isCompiled(file))
     .toSorted(compareText);
   if (files.length === 0) return { families: [], diagnostics: [] };
 
