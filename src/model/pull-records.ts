@@ -25,7 +25,7 @@ export const REFUSALS_TO_PAUSE = 3;
 export const PAUSED = `Paused after ${REFUSALS_TO_PAUSE} refusals in a row.`;
 
 /** Short of a day, so that a run that starts a little earlier than the last still counts as the next night's. */
-const NIGHT_MS = 20 * 3_600_000;
+export const NIGHT_MS = 20 * 3_600_000;
 
 export function findingsWith(outcome: PullRecord['outcome'], records: readonly PullRecord[]): Identified[] {
   return records.filter((record) => record.outcome === outcome).flatMap(({ findings }) => findings);

@@ -58,7 +58,7 @@ export interface OwnPull {
 }
 
 async function hashFiles(repository: Repository, commit: string, files: string[]): Promise<string> {
-  return hashOf(await git(repository.root, ['--literal-pathspecs', 'ls-tree', '-z', commit, '--', ...files]));
+  return hashOf(files, await git(repository.root, ['--literal-pathspecs', 'ls-tree', '-z', commit, '--', ...files]));
 }
 
 export async function toChange(repository: Repository, proposal: Proposal): Promise<Change> {

@@ -1,5 +1,5 @@
 import { listPullFiles, type Pull } from '../../github/pulls.ts';
-import { compareText } from '../../model/collections.ts';
+import { compareText, memoize } from '../../model/collections.ts';
 import type { Identified } from '../../model/fingerprint.ts';
 import { hashOf } from '../../model/hash.ts';
 import { freeSlots, type PullRecord } from '../../model/pull-records.ts';
@@ -95,7 +95,7 @@ export async function openGitHubOutlet(desk: PullDesk): Promise<Outlet> {
     outputs: hashOutputs(records, observed),
     hasFreeSlot: freeSlots(records, own.length, desk.settings, desk.now) > 0,
     claimants: [...others, ...own.map(({ pull }) => pull)].map((pull) => claimantOf(pull)),
-    room: (analysis) => findRoom(desk, observed, analysis),
+    room: memoize((analysis: Analysis) => findRoom(desk, observed, analysis)),
     deliver: (consignment) => deliver(desk, observed, consignment),
   };
 }

@@ -2,7 +2,7 @@ import picocolors from 'picocolors';
 import type { Check } from '../../model/change.ts';
 import { groupBy } from '../../model/collections.ts';
 import { totalDebt } from '../../model/debt.ts';
-import type { BranchReport, NightReport, PullReport } from '../../model/night.ts';
+import type { NightReport, PullReport } from '../../model/night.ts';
 import { signed } from '../../model/trend.ts';
 import { count, listOf } from '../../model/words.ts';
 import { diagnosticsOf, diagnosticText, groupsOf, placeText, summaryOf } from '../findings/overview.ts';
@@ -47,22 +47,24 @@ function worstFindings({ findings = [] }: NightReport, colors: Colors): string[]
     ]);
 }
 
-function checksLine(checks: readonly Check[]): string {
-  const named = ({ name, together }: Check): string => (together ? `${name} (all changes together)` : name);
-  return [...groupBy(checks, ({ outcome }) => outcome)]
-    .map(([outcome, group]) => `${CHECK_OUTCOMES[outcome]}: ${group.map(named).join(', ')}`)
-    .join('; ');
+function checkLine({ name, outcome, together }: Check): string {
+  return `${CHECK_OUTCOMES[outcome]}: ${printable(name)}${together ? ', on all branches together' : ''}`;
 }
 
-function branchLines(
-  { branch, title, files, added, removed, checks, verified }: BranchReport,
-  colors: Colors,
-): string[] {
-  return [
-    colors.cyan(branch),
-    `  ${printable(title)} ${colors.dim(`(${count(files, 'file')}, +${added} −${removed})`)}`,
-    `  ${verified ? colors.green('Verified') : colors.yellow('Not fully verified')}, ${printable(checksLine(checks))}`,
-  ];
+/** A night's branches mostly meet the same checks, which are then listed once. */
+function branchLines({ branches }: NightReport, colors: Colors): string[] {
+  let listed = '';
+  return branches.flatMap(({ branch, title, files, added, removed, checks, verified }) => {
+    const lines = checks.map((check) => `    ${colors.dim(checkLine(check))}`);
+    const isRepeat = lines.join() === listed;
+    listed = lines.join();
+    const verdict = verified ? colors.green('Verified') : colors.yellow('Not fully verified');
+    return [
+      colors.cyan(branch),
+      `  ${printable(title)} ${colors.dim(`(${count(files, 'file')}, +${added} −${removed})`)}`,
+      ...(isRepeat ? [`  ${verdict}, as above.`] : [`  ${verdict}:`, ...lines]),
+    ];
+  });
 }
 
 function waitingLines({ waiting }: NightReport): string[] {
@@ -109,10 +111,10 @@ function nextSteps({ complete, published, branches: [first], findings, gaps }: N
 
 export function renderNight(report: NightReport, color: boolean): string {
   const colors = picocolors.createColors(color);
-  const { complete, findings, accepted = [], branches } = report;
+  const { complete, findings, accepted = [] } = report;
   const section = (title: string, lines: string[]): string[] =>
     lines.length > 0 ? ['', colors.bold(title), ...lines.map((line) => `  ${line}`)] : [];
-  const made = branches.flatMap((branch) => branchLines(branch, colors));
+  const made = branchLines(report, colors);
   return [
     ...headline(report, colors),
     ...(findings && complete ? [summaryOf({ version: 1, complete, findings, accepted, diagnostics: [] })] : []),
