@@ -5,7 +5,8 @@ import type { Finding } from '../model/finding.ts';
 import type { Analysis } from '../scanners/scan.ts';
 import { globMatcher } from '../workspace/globs.ts';
 import { lockfilesOf } from '../workspace/package-manager.ts';
-import { folderOf } from '../workspace/paths.ts';
+import { folderOf, joinPath } from '../workspace/paths.ts';
+import type { Project } from '../workspace/project.ts';
 import { isMaintained } from '../workspace/roles.ts';
 import { applyFindings, attempt, kindOf } from './apply.ts';
 import { clusterFindings } from './clusters.ts';
@@ -63,6 +64,12 @@ function measure(editor: Editor, findings: Finding[]): Change {
   return { kind, findings, files: [...edited, ...lockfiles], reliedOn: [...editor.reliedOn], lines, caveats };
 }
 
+/** The shadcn tool copies these in whole, and people keep them as they came. */
+function isKitComponent(project: Project, file: string): boolean {
+  const settings = joinPath(project.packageOf(file)?.dir ?? '', 'components.json');
+  return /(?:^|\/)components\/(?:ui|ai-elements)\//.test(file) && project.tree.files.has(settings);
+}
+
 /** Returns the function that works out one change, and throws a `Refusal` when it may not be made. */
 function drafter(editor: Editor, allowed: ReadonlySet<Finding>, hold: Hold): (findings: Finding[]) => Change {
   const { project } = editor;
@@ -70,11 +77,14 @@ function drafter(editor: Editor, allowed: ReadonlySet<Finding>, hold: Hold): (fi
   return (findings) => {
     const stays = findings.find((finding) => !allowed.has(finding));
     if (stays) refuse(`${stays.symbol ? `${stays.symbol} in ` : ''}${stays.file} uses it, and stays.`);
-    const change = measure(applyFindings(editor, findings), findings);
+    const edited = applyFindings(editor, findings);
+    const change = measure(edited, findings);
     const foreign = change.files.find(
       (file) => project.modules.has(file) && (isIgnored(file) || !isMaintained(project.roleOf(file))),
     );
     if (foreign) refuse(`It would edit ${foreign}, which is ignored, generated, vendored or a fixture.`);
+    const copied = change.files.find((file) => isKitComponent(project, file) && edited.has(file));
+    if (copied) refuse(`${copied} is a copy from a component kit, and an update of it would undo the edit.`);
     const reason = hold(change);
     if (reason) throw new Held(reason);
     return change;

@@ -9,13 +9,15 @@ const ACTING_NAME = /(?:^|\.)(?:register|listen|subscribe|install|on|addEventLis
 const MUTATING_METHOD = /^(?:push|unshift|splice|set|add|delete|clear)$/;
 const MAX_CALL_DEPTH = 3;
 
-export function rootOf(node: ts.Node): ts.Node {
+const { FirstAssignment, LastAssignment, PlusPlusToken, MinusMinusToken, VariableStatement, LastStatement } =
+  ts.SyntaxKind;
+
+function rootOf(node: ts.Node): ts.Node {
   return ts.isPropertyAccessExpression(node) || ts.isElementAccessExpression(node) ? rootOf(node.expression) : node;
 }
 
 /** What a node assigns to or mutates. */
 function writtenBy(node: ts.Node): ts.Node | undefined {
-  const { FirstAssignment, LastAssignment, PlusPlusToken, MinusMinusToken } = ts.SyntaxKind;
   if (ts.isBinaryExpression(node)) {
     return node.operatorToken.kind >= FirstAssignment && node.operatorToken.kind <= LastAssignment
       ? node.left
@@ -60,8 +62,13 @@ export function mayAct({ project }: Editor, file: string, name: string): boolean
 export function actsOnLoad(editor: Editor, file: string): boolean {
   if (!isScript(file) || !editor.has(file)) return true;
   const outline = editor.outline(file);
-  const runs = (node: ts.Statement): boolean =>
-    isBareImport(node) || (node.kind > ts.SyntaxKind.VariableStatement && node.kind <= ts.SyntaxKind.LastStatement);
+  const isOwnName = (node: ts.Node): boolean =>
+    outline.bindings.has(node.getText()) && !importOf(outline, node.getText());
+  const runs = (statement: ts.Statement): boolean => {
+    const written = ts.isExpressionStatement(statement) && writtenBy(statement.expression);
+    if (written) return !isOwnName(rootOf(written));
+    return isBareImport(statement) || (statement.kind > VariableStatement && statement.kind <= LastStatement);
+  };
   return (
     outline.source.statements.some(runs) ||
     [...outline.bindings].some(([name, nodes]) => mayAct(editor, file, name) && acts(editor, outline, nodes[0]!))

@@ -1,5 +1,6 @@
 import { Project, ts } from 'ts-morph';
 import { append } from '../../model/collections.ts';
+import { LABEL } from '../../workspace/facts/labels.ts';
 import { refuse } from './refusal.ts';
 
 /** A mention of a top-level or global name. */
@@ -75,6 +76,12 @@ function boundBy(statement: ts.Statement): [string, ts.Node][] {
   return isAugmentation ? [] : [[name.text, statement]];
 }
 
+/** The name that a statement such as `Button.displayName = 'Button'` belongs to. */
+function labelledBy(statement: ts.Statement): string | undefined {
+  const assignment = ts.isExpressionStatement(statement) ? statement.expression : undefined;
+  return assignment && ts.isBinaryExpression(assignment) ? LABEL.exec(assignment.left.getText())?.[1] : undefined;
+}
+
 /** Whether an identifier stands for a binding, and is not a property, a label or the name being declared. */
 export function isReference(node: ts.Identifier): boolean {
   const { parent } = node;
@@ -113,6 +120,11 @@ export function outlineOf(file: string, text: string): Outline {
   if ((source as { parseDiagnostics?: unknown[] }).parseDiagnostics?.length) refuse(`${file} does not parse.`);
   const bindings = new Map<string, ts.Node[]>();
   for (const [name, node] of source.statements.flatMap(boundBy)) append(bindings, name, node);
+  for (const statement of source.statements) {
+    const name = labelledBy(statement);
+    if (name && bindings.get(name)?.every((node) => !ts.isImportDeclaration(statementOf(node))))
+      append(bindings, name, statement);
+  }
   const binders = new Set([...bindings.values()].flat());
 
   function localAt(node: ts.Node, name: string): ts.Symbol | undefined {

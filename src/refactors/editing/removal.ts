@@ -6,6 +6,8 @@ const WIDER_THAN_NEXT =
   /^\/\/\/\s*<|^\/\*!|copyright|\bSPDX-|#(?:end)?region\b|@(?:license|preserve|file|fileoverview|overview|module|packageDocumentation|ts-nocheck|ts-check|flow|jsx\w*|typedef|callback|import|vitest-environment|jest-environment)\b|(?:eslint|oxlint|tslint)[-:](?:disable|enable)(?!-next-line|-line)|^\/\*\s*(?:eslint|global)\s|-ignore-(?:all|file|start|end)\b|\bignore (?:file|start|stop)\b/i;
 const FOR_NEXT_LINE = /-next-line\b|@ts-(?:ignore|expect-error)\b|\b\w+-ignore\b|\bignore next\b/;
 const BANNER = /[-=*#/─━═]{4,}|[-=─━═]{2,}.*[-=─━═]{2,}/;
+const PLAIN_HEADING =
+  /^\/\/\s*(?:\w+ )?(?:types|definitions|interfaces|constants|helpers|functions|utilities|utils|exports|schemas)\s*$/i;
 const REST_OF_LINE = /^[ \t]*(?:\/\*(?:(?!\*\/).)*\*\/[ \t]*)?(?:\/\/.*)?(?:\r?\n|$)/;
 
 const lineStart = (text: string, at: number): number => (at === 0 ? 0 : text.lastIndexOf('\n', at - 1) + 1);
@@ -47,7 +49,7 @@ export function startWithComments(text: string, node: ts.Node, following = ''): 
     const comment = text.slice(pos, end);
     if (WIDER_THAN_NEXT.test(comment) || headsGroup(comment, node, following)) break;
     const isBanner = comment.startsWith('//') && BANNER.test(comment.slice(2));
-    if (isBanner) break;
+    if (isBanner || PLAIN_HEADING.test(comment)) break;
     start = pos;
     // A second documentation comment is about something else.
     if (comment.startsWith('/**') && /\*\/\s*$/.test(text.slice(node.pos, pos)) && node.pos === 0) break;
@@ -65,7 +67,11 @@ function emptiedHeading(text: string, node: ts.Node, start: number, following: s
   const isHeading = (lines: string): boolean => /^\/[/*]/.test(lines) && BANNER.test(lines.slice(2));
   const next = /^\s*(.*\n?.*)/.exec(following)![1]!;
   const isSmall = !heading.includes('\n') && /^\/\/[\w ]+$/.test(heading);
-  const endsSection = next === '' || isHeading(next) || (isSmall && /^\/\/[\w ]+\r?\n\r?$/.test(next));
+  const endsSection =
+    next === '' ||
+    isHeading(next) ||
+    (isSmall && /^\/\/[\w ]+\r?\n\r?$/.test(next)) ||
+    PLAIN_HEADING.test(next.split('\n')[0]!);
   return (isHeading(heading) || isSmall) && endsSection && !WIDER_THAN_NEXT.test(heading) ? block[0]!.pos : undefined;
 }
 

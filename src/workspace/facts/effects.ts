@@ -13,6 +13,7 @@ const PURE_FROM_PACKAGE: [RegExp, RegExp][] = [
     /^(?!.*(config|setErrorMap|register|meta|parse|addMethod))/,
   ],
   [/^(node:)?(path|url)$/, /./],
+  [/^(nanostores|svelte\/store)$/, /^(atom|map|deepMap|computed|writable|readable|derived)$/],
   [/^vue$/, /(^|\.)(defineComponent|ref|computed)$/],
 ];
 

@@ -2,6 +2,7 @@ import type { Node } from 'oxc-parser';
 import type { Declaration, Export, Import } from '../../model/facts.ts';
 import type { ParsedFile } from '../../model/rule.ts';
 import { hasEffects, type PurityScope } from './effects.ts';
+import { labelledBy } from './labels.ts';
 import { boundNames, keyName } from './syntax.ts';
 
 export interface TopLevel {
@@ -106,7 +107,9 @@ export function readTopLevel({ program, comments, text, position }: ParsedFile, 
   }
 
   for (const statement of program.body) {
-    if (statement.type === 'ExportDefaultDeclaration') readDefault(statement, statement.declaration);
+    const labelled = top.declarations.get(labelledBy(statement, scope) ?? '');
+    if (labelled) top.owners.set(statement, [labelled]);
+    else if (statement.type === 'ExportDefaultDeclaration') readDefault(statement, statement.declaration);
     else if (statement.type !== 'ExportNamedDeclaration') readDeclaration(statement);
     else if (statement.declaration) {
       for (const [name, id] of readDeclaration(statement.declaration)) addExport(statement, name, name, id);
