@@ -12,6 +12,7 @@ const WEIGHTS: Record<string, number> = {
   dead: 1,
   'dead/file': 3,
   'dead/dependency': 2,
+  'dead/unreadable': 5,
   duplicates: 2,
   design: 1,
   shortcuts: 2,

@@ -146,6 +146,9 @@ describe('through the command', () => {
     expect(padded.value).toBeLessThanOrEqual(score.value);
     expect(padded.debt).toBeGreaterThanOrEqual(score.debt);
 
+    repo.write({ 'src/dead.ts': `${files['src/dead.ts']}const = ;` });
+    expect((await repo.scan()).score.value).toBeLessThan(padded.value);
+
     repo.write({ 'src/dead.ts': null });
     expect((await repo.scan()).score.value).toBeGreaterThan(padded.value);
 

@@ -48,6 +48,17 @@ export const deadRules: Rule[] = [
     },
   },
   {
+    id: 'dead/unreadable',
+    severity: 'warning',
+    summary: 'A source file that cannot be parsed and that no live code imports.',
+    reason:
+      'No other rule can see into it, so it weighs more than a dead file: breaking a file never raises the score. Fixtures, examples, generated and vendored files are exempt. It is never removed automatically.',
+    example: {
+      invalid: '// src/draft.ts, which no file imports\nexport function total( {',
+      valid: '// tests/fixtures/unclosed.ts\nexport function total( {',
+    },
+  },
+  {
     id: 'dead/dependency',
     severity: 'warning',
     summary: 'A dependency that no code, script or config uses.',

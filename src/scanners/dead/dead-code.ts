@@ -3,6 +3,7 @@ import type { Leads } from '../knip/leads.ts';
 import type { Groundwork, Structure } from '../structure.ts';
 import { findHolds } from './holds.ts';
 import type { Life } from './life.ts';
+import { unreadableFiles } from './unreadable.ts';
 import { deadExports, deadFile, type Case } from './unused-code.ts';
 import { deadDependencies } from './unused-dependencies.ts';
 import { deadMembers } from './unused-members.ts';
@@ -38,6 +39,7 @@ export async function findDeadCode(
       ...liveFiles.flatMap((module) => deadExports(module, facts)),
       ...deadMembers(liveFiles, facts),
       ...dependencies.drafts,
+      ...(await unreadableFiles(groundwork)),
     ],
     diagnostics: [...diagnostics, ...dependencies.diagnostics],
   };
