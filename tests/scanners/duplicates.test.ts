@@ -94,6 +94,7 @@ describe('families', () => {
       types: `export interface Row {\n${lines(20, (n) => `  get${n}(id: string): Promise<number>;`)}\n}`,
       table: `export const rows = [\n${lines(30, (n) => `  { id: ${n}, name: t('n${n}'), size: 3, color: 'red', open: true, x: 1 },`)}\n];`,
       wiring: `export class A {\n  constructor(o) {\n${lines(20, (n) => `    this.p${n} = o.p${n};`)}\n  }\n}`,
+      'compiler output': `${tally('a')}//# sourceMappingURL=a.js.map\n`,
       generated: `// @generated\n${tally('a')}`,
       short:
         'export function f(a, b) {\n  return a.filter((x) => x.open && x.size > b).map((x) => x.name.trim()).sort().join(", ");\n}',

@@ -24,6 +24,9 @@ const MAX_SIZE = 1_000_000;
 /** Far below the depth at which the parser's process dies. */
 const MAX_DEPTH = 1000;
 
+/** What TypeScript and Babel leave in their output, which carries no header. */
+const COMPILED = /^Object\.defineProperty\(exports, "__esModule"|^\/\/# sourceMappingURL=/m;
+
 /** Counts brackets, strings and comments included, which is close enough. */
 function isTooDeep(code: string): boolean {
   let depth = 0;
@@ -46,7 +49,7 @@ export function compareTexts({ texts, roles, settings }: Comparison): Copies {
   const sources: Source[] = [];
   const diagnostics: Diagnostic[] = [];
   for (const [file, text] of texts) {
-    if (!roles.includes(roleByContent(file, text))) continue;
+    if (!roles.includes(roleByContent(file, text)) || COMPILED.test(text)) continue;
     const code = /\.(vue|svelte|astro)$/.test(file) ? splitComponent(file, text).script : text;
     const reason = whySkipped(code);
     if (reason) diagnostics.push({ file, message: `Not searched for duplicates: ${reason}.` });
