@@ -78,3 +78,6 @@ export interface Diagnostic {
   /** Set when this is why the scan is incomplete. */
   blocking?: boolean;
 }
+
+/** An exposure finding tells its reader where a secret is, so it stays on the machine that found it. */
+export const isPublishable = ({ rule }: Pick<Finding, 'rule'>): boolean => !rule.startsWith('exposure/');

@@ -1,9 +1,8 @@
 import { append, groupBy } from '../../model/collections.ts';
 import { debtOf } from '../../model/debt.ts';
-import type { AcceptedFinding, Finding, Place } from '../../model/finding.ts';
+import { isPublishable, type AcceptedFinding, type Finding, type Place } from '../../model/finding.ts';
 import { codeExcerpt } from '../../reports/excerpt.ts';
 import { EXCERPT, shownLines, type ReportData, type ReportFile, type ReportPlace } from '../../reports/html/data.ts';
-import { isPublishable } from '../../reports/score/summary.ts';
 import { workspaceOf } from '../../scanners/score.ts';
 import { readCodeowners } from '../../workspace/codeowners.ts';
 import type { Project } from '../../workspace/project.ts';

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
+import { isPublishable } from '../../model/finding.ts';
 import type { GapSummary } from '../../model/gaps/summary.ts';
 import { renderReportHtml } from '../../reports/html/document.ts';
-import { isPublishable } from '../../reports/score/summary.ts';
 import { architectureGraph } from '../../scanners/architecture-graph.ts';
 import { ruleSetOf } from '../../scanners/rule-set.ts';
 import type { Analysis } from '../../scanners/scan.ts';

@@ -3,7 +3,7 @@ import type { Finding } from '../../model/finding.ts';
 import { REFUSALS_TO_PAUSE } from '../../model/pull-records.ts';
 import { signed } from '../../model/trend.ts';
 import { bulletList, escapeMarkdown, inlineCode, markdownTable, paragraphs } from '../markdown-text.ts';
-import { isPublishable } from '../score/summary.ts';
+import { isPublishable } from '../../model/finding.ts';
 import { shortCommit } from '../score/words.ts';
 
 /** With these caps a body stays well within GitHub's limit, and keeps its last sections. */

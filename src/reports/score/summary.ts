@@ -1,6 +1,6 @@
 import { compareText, groupBy } from '../../model/collections.ts';
 import { debtOf, totalDebt } from '../../model/debt.ts';
-import type { Finding } from '../../model/finding.ts';
+import { isPublishable, type Finding } from '../../model/finding.ts';
 import type { Priorities } from '../../model/priorities.ts';
 import { gainFrom, pointsLostTo, type NamedScore, type ProjectScore } from '../../model/score.ts';
 import type { ScoreChange } from '../../model/trend.ts';
@@ -30,8 +30,6 @@ export interface ScoreSummary extends Priorities {
 
 /** Stands for the `exposure` category. */
 export const WITHHELD = 'withheld';
-
-export const isPublishable = ({ rule }: Pick<Finding, 'rule'>): boolean => !rule.startsWith('exposure/');
 
 function debtByRule(findings: readonly Finding[], score: ProjectScore): RuleDebt[] {
   const rules = [...groupBy(findings, ({ rule }) => rule)].map(([rule, members]) => {

@@ -1,6 +1,6 @@
 import { compareText, groupBy } from '../../model/collections.ts';
 import { totalDebt } from '../../model/debt.ts';
-import type { Finding } from '../../model/finding.ts';
+import { isPublishable, type Finding } from '../../model/finding.ts';
 import type { Hotspot, Priorities } from '../../model/priorities.ts';
 import { commitTime, DAY_SECONDS, isSweep, readHistory, type Commit } from '../../workspace/history.ts';
 import type { Project } from '../../workspace/project.ts';
@@ -12,9 +12,7 @@ function findHotspots(commits: readonly Commit[], findings: readonly Finding[]):
     commits.filter((commit) => !isSweep(commit)).flatMap(({ edited }) => edited),
     (file) => file,
   );
-  // A hotspot is published, and must not point at a secret.
-  const publishable = findings.filter(({ rule }) => !rule.startsWith('exposure/'));
-  return [...groupBy(publishable, ({ file }) => file)]
+  return [...groupBy(findings.filter(isPublishable), ({ file }) => file)]
     .map(([file, members]) => ({ file, debt: totalDebt(members), commits: edits.get(file)?.length ?? 0 }))
     .filter(({ debt, commits }) => debt * commits > 0)
     .sort((a, b) => b.debt * b.commits - a.debt * a.commits || compareText(a.file, b.file));
