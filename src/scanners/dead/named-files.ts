@@ -70,6 +70,19 @@ export function createNamer(
     return [];
   });
 
+  const stems = new Set([...byName.keys()].map((name) => name.replace(/(?<=.)\..*/, '')));
+  const folderNames = new Set([...byFolder.keys()].map(nameOf));
+  /** Most strings with a slash are URLs and data. Their last part tells, before any search. */
+  function couldBeCode(path: string): boolean {
+    const last = nameOf(path.replace(/\/$/, ''));
+    return (
+      /[*{]/.test(path) ||
+      /^\.+$/.test(last) ||
+      folderNames.has(last) ||
+      stems.has(last.replace(/(?<=.)\..*/, '').toLowerCase())
+    );
+  }
+
   const inFolder = (folder: string): string[] => (sweeping.has(folder) ? [] : (byFolder.get(folder) ?? []));
 
   function byPath(from: string, bases: string[], path: string, kind: Mention['kind']): string[] {
@@ -110,6 +123,7 @@ export function createNamer(
     const isAnchored = kind === 'loading' && whole.startsWith('.');
     const path = isAnchored ? whole : whole.replace(UNKNOWN_START, '');
     if (path === '' || whole.startsWith('!')) return [];
+    if (!couldBeCode(path)) return [];
     const home = packageOf(from)?.dir ?? '';
     const bases = isAnchored ? [folderOf(from)] : [...new Set([folderOf(from), home, ''])];
     if (!/[*{]/.test(path))

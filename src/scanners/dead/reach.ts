@@ -38,15 +38,15 @@ export function createReach(
   { facts }: Groundwork,
   named: (file: string) => string[],
 ): Reach {
-  const partsOf = memoize((_file: string) => new Map<string, Part>());
-
-  function part(kind: Part['kind'], file: string, name = ''): Part {
-    const parts = partsOf(file);
-    const key = `${kind} ${name}`;
-    let found = parts.get(key);
-    if (!found) parts.set(key, (found = { kind, file, name }));
-    return found;
-  }
+  const partsOf = memoize((file: string) => ({
+    load: { kind: 'load', file, name: '' } as Part,
+    file: { kind: 'file', file, name: '' } as Part,
+    all: { kind: 'all', file, name: '' } as Part,
+    local: memoize((name: string): Part => ({ kind: 'local', file, name })),
+    export: memoize((name: string): Part => ({ kind: 'export', file, name })),
+  }));
+  const part: Reach['part'] = (kind, file, name = '') =>
+    kind === 'local' || kind === 'export' ? partsOf(file)[kind](name) : partsOf(file)[kind];
 
   const tableOf = memoize((file: string) => {
     const module = modules.get(file);

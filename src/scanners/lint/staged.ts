@@ -8,12 +8,13 @@ import type { Tree } from '../../workspace/tree.ts';
 import { newCycles, type Parent } from './new-cycles.ts';
 import { openView, type LintSession, type View } from './view.ts';
 
-function parentOf(index: Tree, changes: readonly StagedChange[], session: LintSession): Parent {
+function parentOf(index: View, changes: readonly StagedChange[], session: LintSession): Parent {
   const oldNames = new Map(changes.map(({ before, after }) => [after, before?.file]));
+  const isTwin = changes.every(({ before, after }) => after && before?.file === after && !after.endsWith('.json'));
   let view: View | undefined;
   return {
     get view() {
-      return (view ??= openView(treeBefore(index, changes), session));
+      return (view ??= openView(treeBefore(index.tree, changes), session, isTwin ? index : undefined));
     },
     nameOf: (file) => oldNames.get(file) ?? file,
   };
@@ -64,11 +65,11 @@ export async function lintIndex(
   session: LintSession,
 ): Promise<LintResult> {
   const index = openView(tree, session);
-  const head = parentOf(tree, changes, session);
+  const head = parentOf(index, changes, session);
   let found: Promise<Parent[]> | undefined;
   const parents = (): Promise<Parent[]> =>
     (found ??= findCommit(tree.root, 'MERGE_HEAD').then(async (merged) =>
-      merged ? [head, parentOf(tree, await stagedChanges(tree, merged), session)] : [head],
+      merged ? [head, parentOf(index, await stagedChanges(tree, merged), session)] : [head],
     ));
 
   const changed = changes.flatMap(({ after }) => after ?? []);

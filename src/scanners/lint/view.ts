@@ -13,7 +13,7 @@ import { judge } from '../judge.ts';
 import type { FileFacts } from '../parsing/file-facts.ts';
 import { isReadable, type FactReader } from '../parsing/read-facts.ts';
 import type { RuleSet } from '../rule-set.ts';
-import { buildStructure, type Liveness } from '../structure.ts';
+import { buildStructure, type Groundwork, type Liveness } from '../structure.ts';
 
 export interface LintSession {
   settings: Settings;
@@ -24,6 +24,7 @@ export interface LintSession {
 /** A tree of which only as much is read as a question needs. */
 export interface View {
   tree: Tree;
+  resolving: Promise<Pick<Groundwork, 'layout' | 'resolve'>>;
   /** Runs the rules that need no whole-repository tool on some files. */
   check(files: readonly string[]): Promise<Outcome>;
   /** The imports of some files. */
@@ -41,9 +42,10 @@ const UNKNOWN_LIFE: Liveness = {
   isShipped: () => true,
 };
 
-export function openView(tree: Tree, { settings, ruleSet, reader }: LintSession): View {
+/** `twin` is a view of a tree with the same paths and the same JSON files, in which imports resolve alike. */
+export function openView(tree: Tree, { settings, ruleSet, reader }: LintSession, twin?: View): View {
   const architecture = createArchitecture(settings, tree);
-  const resolving = readLayout(tree).then((layout) => ({ layout, resolve: createResolver(layout) }));
+  const resolving = twin?.resolving ?? readLayout(tree).then((layout) => ({ layout, resolve: createResolver(layout) }));
   const known = new Map<string, FileFacts>();
   const checked = new Map<string, FileFacts>();
   const edges = new Map<string, Edge[]>();
@@ -115,6 +117,7 @@ export function openView(tree: Tree, { settings, ruleSet, reader }: LintSession)
 
   return {
     tree,
+    resolving,
     check,
     edgesOf,
     loadedBy: (files) => projectAround(files, (edge) => (loadsAtOnce(edge) ? [edge.to] : [])),

@@ -1,4 +1,4 @@
-import { memoize } from '../../model/collections.ts';
+import { append, compareText, memoize } from '../../model/collections.ts';
 import { stringsIn, type Packages } from '../packages.ts';
 import { CODE_EXTENSIONS, folderOf, isWithin, joinPath, withoutCodeExtension } from '../paths.ts';
 import type { Tree } from '../tree.ts';
@@ -18,7 +18,7 @@ export const BUILD_FOLDER =
   /^\.?(dist|build|built|lib|out|output|esm?|cjs|mjs|umd|types|typings|dts|dev|prod|development|production|browser|node|bin)([-_.]\w+)?$/;
 export const SOURCE_FOLDERS = ['src', 'lib', 'source', 'app'];
 
-const PLATFORMS = ['.ios', '.android', '.native', '.web'];
+const PLATFORM = /\.(ios|android|native|web)$/;
 const COMPILED_FROM: Record<string, string[]> = {
   '.js': ['.ts', '.tsx', '.js', '.jsx', '.d.ts'],
   '.jsx': ['.tsx', '.jsx'],
@@ -28,12 +28,17 @@ const COMPILED_FROM: Record<string, string[]> = {
 
 export function createSources(tree: Tree, packages: Packages, tsconfigs: Tsconfigs): Sources {
   const has = (file: string): boolean => tree.files.has(file);
-  const hasPlatforms = [...tree.files.keys()].some((file) => /\.(ios|android|native|web)\.[jt]sx?$/.test(file));
-
-  function withExtension(stem: string): string[] {
-    const stems = hasPlatforms ? [stem, ...PLATFORMS.map((platform) => stem + platform)] : [stem];
-    return stems.flatMap((each) => CODE_EXTENSIONS.map((extension) => each + extension)).filter(has);
+  const byStem = new Map<string, string[]>();
+  for (const file of tree.files.keys()) {
+    const stem = withoutCodeExtension(file);
+    if (stem === file) continue;
+    append(byStem, stem, file);
+    if (PLATFORM.test(stem)) append(byStem, stem.replace(PLATFORM, ''), file);
   }
+  /** An extension that is not listed, such as a platform's, comes last. */
+  const rankOf = (file: string, stem: string): number => CODE_EXTENSIONS.indexOf(file.slice(stem.length)) >>> 0;
+  const withExtension = (stem: string): string[] =>
+    byStem.get(stem)?.toSorted((a, b) => rankOf(a, stem) - rankOf(b, stem) || compareText(a, b)) ?? [];
 
   function asFolder(folder: string): string[] {
     const own = packages.above(folder)[0];
