@@ -9,7 +9,7 @@ export interface Outcome {
   diagnostics: Diagnostic[];
 }
 
-export function notesOf<Note>(rule: Rule<Note>, facts: ReadonlyMap<string, FileFacts>): Map<string, Note[]> {
+function notesOf<Note>(rule: Rule<Note>, facts: ReadonlyMap<string, FileFacts>): Map<string, Note[]> {
   const notes = new Map<string, Note[]>();
   for (const [file, each] of facts) if (each.notes?.[rule.id]) notes.set(file, each.notes[rule.id] as Note[]);
   return notes;

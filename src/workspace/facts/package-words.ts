@@ -11,7 +11,7 @@ const LOADS_BY_NAME =
   /require|resolve|import|load|exec|spawn|fork|engine|plugin|preset|target|client|dialect|driver|transport|adapter|parser|environment|^(set|use|\$)$/i;
 
 /** Collects the strings that may load or run a package: `pino({ target: 'pino-pretty' })`, `exec('tsc -b')`. */
-export function collectPackageWords({ ancestors, role }: ParsedFile, words: Set<string>): Visitor {
+export function collectPackageWords({ ancestors }: ParsedFile, words: Set<string>): Visitor {
   function isLoaded(): boolean {
     const holder = ancestors.findLast(({ type }) => type !== 'ArrayExpression' && type !== 'TemplateLiteral');
     if (holder?.type === 'Property') return LOADS_BY_NAME.test(keyName(holder.key) ?? '');
@@ -23,7 +23,7 @@ export function collectPackageWords({ ancestors, role }: ParsedFile, words: Set<
     if (text.length > 2000) return;
     const name = WHOLE.exec(text.split(' ', 1)[0]!)?.[1];
     // A plain word such as "uuid" is seldom the package, unless something loads it.
-    if (name && ((role !== 'test' && /[@-]/.test(name) && !text.includes(' ')) || isLoaded())) words.add(name);
+    if (name && ((/[@-]/.test(name) && !text.includes(' ')) || isLoaded())) words.add(name);
     if (text.length > 12) for (const match of text.matchAll(WITHIN)) words.add(match[1]!);
   }
 
