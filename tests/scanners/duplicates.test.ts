@@ -95,6 +95,7 @@ describe('families', () => {
       table: `export const rows = [\n${lines(30, (n) => `  { id: ${n}, name: t('n${n}'), size: 3, color: 'red', open: true, x: 1 },`)}\n];`,
       wiring: `export class A {\n  constructor(o) {\n${lines(20, (n) => `    this.p${n} = o.p${n};`)}\n  }\n}`,
       'compiler output': `${tally('a')}//# sourceMappingURL=a.js.map\n`,
+      deprecated: `/**\n * @deprecated Use another.\n */\n${tally('a')}`,
       generated: `// @generated\n${tally('a')}`,
       short:
         'export function f(a, b) {\n  return a.filter((x) => x.open && x.size > b).map((x) => x.name.trim()).sort().join(", ");\n}',
@@ -124,7 +125,7 @@ describe('instructions', () => {
     "layers: ['base', 'service', 'ui'].map((name) => ({ name, paths: `src/${name}` })), domains: 'src/ui/*'";
 
   async function clonesIn(files: Record<string, string>, settings = '') {
-    const sources = Object.keys(files).filter((file) => !file.includes('.test.'));
+    const sources = Object.keys(files).filter((file) => !/\.test\.|json$/.test(file));
     const repo = makeRepo({
       'package.json': app(),
       'layers.config.ts': `export default { ${layers}, ${settings} };`,
@@ -175,6 +176,24 @@ describe('instructions', () => {
     };
     const clones = (await clonesIn(files)).filter(({ rule }: any) => rule === 'duplicates/clone');
     expect(clones).toMatchObject([{ file: 'src/b.cjs', fix: expect.not.stringContaining('its own') }]);
+  });
+
+  it('keeps server code out of the browser, and does not tie packages together for a near copy', async () => {
+    const other = (name: string, limit: string) =>
+      tally(name)
+        .replace(/\.(bot|seconds|at|slice|ceil|splice|get)\b/g, '.x$1')
+        .replaceAll('31', limit);
+    const files = {
+      'lib/server/a.ts': tally('a'),
+      'lib/web/b.ts': tally('b'),
+      'apps/c/package.json': '{"name": "c"}',
+      'apps/c/index.ts': other('c', '5'),
+      'apps/d/package.json': '{"name": "d"}',
+      'apps/d/index.ts': other('d', '6'),
+    };
+    expect(await clonesIn(files)).toMatchObject([
+      { file: 'lib/server/a.ts', remedy: { keep: { file: 'lib/web/b.ts' } } },
+    ]);
   });
 
   it('names a shared folder for copies in two domains, and names that differ in meaning', async () => {

@@ -27,6 +27,9 @@ const MAX_DEPTH = 1000;
 /** What TypeScript and Babel leave in their output, which carries no header. */
 const COMPILED = /^Object\.defineProperty\(exports, "__esModule"|^\/\/# sourceMappingURL=/m;
 
+/** A file that its header gives up on is left as it is until it goes. */
+const DEPRECATED = /^\s*\/\*(?:(?!\*\/)[^]){0,1000}@deprecated/;
+
 /** Counts brackets, strings and comments included, which is close enough. */
 function isTooDeep(code: string): boolean {
   let depth = 0;
@@ -49,7 +52,7 @@ export function compareTexts({ texts, roles, settings }: Comparison): Copies {
   const sources: Source[] = [];
   const diagnostics: Diagnostic[] = [];
   for (const [file, text] of texts) {
-    if (!roles.includes(roleByContent(file, text)) || COMPILED.test(text)) continue;
+    if (!roles.includes(roleByContent(file, text)) || COMPILED.test(text) || DEPRECATED.test(text)) continue;
     const code = /\.(vue|svelte|astro)$/.test(file) ? splitComponent(file, text).script : text;
     const reason = whySkipped(code);
     if (reason) diagnostics.push({ file, message: `Not searched for duplicates: ${reason}.` });

@@ -2,7 +2,7 @@ import type { Draft, Place } from '../../model/finding.ts';
 import { count, listOf } from '../../model/words.ts';
 import type { Project } from '../../workspace/project.ts';
 import type { Copy, Family } from './families.ts';
-import { homeFinder, privateNames, type Home } from './home.ts';
+import { areIndependent, homeFinder, privateNames, type Home } from './home.ts';
 import { isWholeFunctions, linesSaved } from './select.ts';
 
 const placeOf = ({ file, line, endLine, symbol }: Copy): Place => ({ file, line, endLine, symbol });
@@ -70,5 +70,8 @@ function toDraft(family: Family, home: Home, unshared: readonly string[]): Draft
 /** One finding a family, placed at a copy that should go. */
 export function duplicateDrafts(families: readonly Family[], project: Project): Draft[] {
   const homeOf = homeFinder(project);
-  return families.map((family) => toDraft(family, homeOf(family.copies), privateNames(project, family.copies)));
+  // Tying separate packages together is worth it only for a whole function.
+  return families
+    .filter((family) => isWholeFunctions(family) || !areIndependent(project, family.copies))
+    .map((family) => toDraft(family, homeOf(family.copies), privateNames(project, family.copies)));
 }

@@ -32,6 +32,16 @@ interface Weighed {
 /** Each name or value that differs is one more parameter of the merged code, which shared logic must pay for. */
 const MAX_DIFFERENCES = 5;
 
+/**
+ * The least size, in multiples of `minLines`. A top-level function costs only an import; the others need a new
+ * function, and near copies need parameters too.
+ */
+const SIZES = {
+  'top-level function': { same: 1, near: 1.5 },
+  function: { same: 1.6, near: 2.4 },
+  block: { same: 1.6, near: 5 },
+};
+
 const operationsIn = (words: readonly Token[]): number => words.filter((word) => word[0] === '!').length;
 
 function codeLinesOf({ source, start, end }: Unit): number {
@@ -46,12 +56,9 @@ function tiesOf({ tokens, surroundings }: Unit): number {
   return shared.size + (jumps ? 3 : 0);
 }
 
-/**
- * Whether merging would repay the trouble. A top-level function costs an import; a block needs a new function and
- * near copies need parameters too, so they must be larger. Tables and wiring have many words and few operations.
- */
+/** Whether merging would repay the trouble. Tables and wiring have many words and few operations. */
 function isSubstantial(unit: Unit, near: boolean, { minLines }: DuplicateSettings): boolean {
-  const size = minLines * (unit.kind === 'top-level function' ? 1 : 1.6) * (near ? 1.5 : 1);
+  const size = minLines * SIZES[unit.kind][near ? 'near' : 'same'];
   const lines = codeLinesOf(unit);
   if (lines < size) return false;
   const words = wordsOf(unit.tokens);

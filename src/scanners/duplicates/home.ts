@@ -16,11 +16,19 @@ export interface Home {
 /** Where frameworks take every file for a route. */
 const ROUTES = /(^|\/)(routes|pages|server\/api)(\/|$)/;
 
+/** Code that a browser's bundle must not take in. */
+const SERVER = /(^|\/)(server|backend)\/|\.server\./;
+
 function dependsOn(project: Project, from: string, to: string): boolean {
   const [user, used] = [project.packageOf(from), project.packageOf(to)];
   if (user === used) return true;
   const fields = ['dependencies', 'devDependencies', 'peerDependencies'].map((field) => user?.manifest[field]);
   return fields.some((listed) => Object.hasOwn(Object(listed), used?.manifest.name ?? ''));
+}
+
+/** Whether each copy is in a package of its own, none of which depends on another. */
+export function areIndependent(project: Project, copies: readonly Copy[]): boolean {
+  return copies.every((a) => copies.every((b) => a === b || !dependsOn(project, a.file, b.file)));
 }
 
 function loadedBy(project: Project, start: string): Set<string> {
@@ -32,7 +40,9 @@ function loadedBy(project: Project, start: string): Set<string> {
 }
 
 function isOpenTo(project: Project, users: readonly string[], file: string): boolean {
-  return users.every((user) => user === file || (project.mayImport(user, file) && dependsOn(project, user, file)));
+  const mayUse = (user: string): boolean =>
+    project.mayImport(user, file) && dependsOn(project, user, file) && (SERVER.test(user) || !SERVER.test(file));
+  return users.every((user) => user === file || mayUse(user));
 }
 
 /** A route, a page or a main file: loaded from outside, and by no other module. */
