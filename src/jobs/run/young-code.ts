@@ -25,15 +25,19 @@ export async function findYoungCode(
   const since = Math.floor(now.getTime() / 1000) - wait + 1;
   const history = await readHistory(root, since);
   const added = new Map(history.flatMap(({ time, added: files }) => files.map((file) => [file, time] as const)));
-  const edited = new Set(history.flatMap((commit) => commit.edited));
+  const lastEdits = new Map(
+    history.toReversed().flatMap(({ time, edited }) => edited.map((file) => [file, time] as const)),
+  );
 
   const written = new Map<string, number>();
   const blame = blamer(root, history, since);
   const places = findings.filter(({ remedy, edits }) => remedy ?? edits).flatMap(placesOf);
   for (const [file, inFile] of groupBy(places, (place) => place.file)) {
-    if (!edited.has(file)) continue;
+    const lastEdit = lastEdits.get(file);
+    if (lastEdit === undefined) continue;
     for (const [index, author] of (await blame(file, inFile)).entries()) {
-      if (typeof author === 'object') written.set(keyOf(inFile[index]!), author.time);
+      // Lines that git cannot trace may be as new as the file's last edit.
+      if (author !== 'earlier') written.set(keyOf(inFile[index]!), author === 'uncommitted' ? lastEdit : author.time);
     }
   }
 

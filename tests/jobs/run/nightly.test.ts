@@ -17,12 +17,12 @@ test('code waits for its age and for open pull requests, and a refusal outlasts 
     'src/busy/busy.js': dead('busy'),
     'src/old/old.js': dead('old'),
   });
-  repo.commit({ 'src/young/tools.js': `export const used = 1;\n\n${dead('young')}` }, 'Add', '2030-01-01T00:00:00Z');
+  repo.commit({ 'src/young/tools.js': `export const used = 1;\n\n${dead('young')}` }, 'Add', '2025-01-01T00:00:00Z');
   const hosted = hub.host(repo);
   const repository = await openRepository(hub.clone(hosted).dir);
   const { push, openPull, setState, pullFrom } = asMaintainer(hub, hosted, repo);
   const night = async (day: number) => {
-    const now = new Date(Date.UTC(2030, 0, day, 3));
+    const now = new Date(Date.UTC(2025, 0, day, 3));
     hub.setTime(now);
     const report = await runNightly(repository, { github: hub.client(hosted), now });
     const opened = report.pulls.filter(({ action }) => action === 'opened').map(({ branch }) => branch.split('--')[1]);
@@ -35,7 +35,7 @@ test('code waits for its age and for open pull requests, and a refusal outlasts 
   expect(first.opened).toEqual(['old']);
   expect(first.reasons).toEqual([
     'Pull request 1 changes the same files.',
-    'The code is less than 7 days old (pullRequests.waitDays), until 2030-01-08.',
+    'The code is less than 7 days old (pullRequests.waitDays), until 2025-01-08.',
   ]);
   // The repository has no checks of its own.
   expect(pullFrom('entropy/dead-code/src--old')).toMatchObject({
