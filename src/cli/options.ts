@@ -26,3 +26,11 @@ export function addExamples(command: Command, ...lines: string[]): Command {
   const heading = lines.length === 1 ? 'Example' : 'Examples';
   return command.addHelpText('after', `\n${heading}:\n${lines.map((line) => `  ${line}`).join('\n')}`);
 }
+
+/** `--pr`, as `12` or `#12`. */
+export function pullOption(description: string): Option {
+  return new Option('--pr <number>', description).argParser((typed) => {
+    if (/^#?[1-9]\d{0,8}$/.test(typed.trim())) return Number(typed.replace('#', ''));
+    throw new InvalidArgumentError("Give the pull request's number.");
+  });
+}

@@ -51,5 +51,3 @@ export interface GateResult extends Judgement {
   approval?: Approval;
   resolvedThreads?: number;
 }
-
-export const shortCommit = (commit: string): string => commit.slice(0, 7);

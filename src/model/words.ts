@@ -12,3 +12,5 @@ export function listOf(items: readonly string[], limit = 5): string {
 export function escapeRegExp(text: string): string {
   return text.replace(/[.*+?^${}()|[\]\\]/g, '\\$&');
 }
+
+export const shortCommit = (commit: string): string => commit.slice(0, 7);

@@ -1,6 +1,6 @@
 import { groupBy } from '../model/collections.ts';
 import type { AddedSuppression } from '../model/gate.ts';
-import { roleByPath } from '../workspace/roles.ts';
+import { roleByContent, roleByPath } from '../workspace/roles.ts';
 import { readTexts, type Tree } from '../workspace/tree.ts';
 
 const RULES = String.raw`(?:[ \t]+[\w@/*.-]+(?:,[ \t]*[\w@/*.-]+)*)?`;
@@ -15,7 +15,6 @@ const DIRECTIVE = new RegExp(
       'node:coverage (?:disable|ignore)',
       'jscpd:ignore-start',
       'nosemgrep|NOSONAR|secretlint-disable',
-      '@generated',
     ].join('|') +
     ')',
   'gim',
@@ -26,6 +25,12 @@ type Placed = AddedSuppression & { context: string };
 
 async function suppressionsIn(tree: Tree, files: readonly string[]): Promise<Placed[]> {
   return [...(await readTexts(tree, files))].flatMap(([file, text]) => {
+    // A generated file gets no findings, so a header that says so silences them all.
+    if (roleByContent(file, text) === 'generated') {
+      return roleByPath(file) === 'generated'
+        ? []
+        : [{ file, line: 1, directive: 'a file marked as generated', context: text }];
+    }
     if (text.search(DIRECTIVE) < 0 || text.includes('\0')) return [];
     // In prose, any other kind of comment is part of an example.
     const counts = (comment: string): boolean => roleByPath(file) !== 'doc' || comment.startsWith('<!--');

@@ -116,6 +116,7 @@ test('lists the suppressions that are new, and not those that moved', async () =
     'a.ts': `// @ts-ignore\nfresh();\n${old}/* eslint-disable no-console, eqeqeq -- why */\n`,
     'b.ts': null,
     'c.ts': '// entropy-ignore dead/export: kept\r\nexport const b = 1;\r\n// Entropy-Ignore layers/direction: new\r\n',
+    'd.ts': '// Do not edit.\nexport const d = 1;\n',
     'guide.md': 'Write `// @ts-ignore` never.\n<!-- entropy-ignore docs/broken-link: soon -->\n',
   };
   const [before, after] = await trees(
@@ -126,6 +127,7 @@ test('lists the suppressions that are new, and not those that moved', async () =
     ['a.ts', 1, '@ts-ignore'],
     ['a.ts', 5, 'eslint-disable no-console, eqeqeq'],
     ['c.ts', 3, 'Entropy-Ignore layers/direction'],
+    ['d.ts', 1, 'a file marked as generated'],
     ['guide.md', 2, 'entropy-ignore docs/broken-link'],
   ]);
 });

@@ -1,7 +1,8 @@
 import { baselineStep, guideStep, preCommitStep } from './basic-steps.ts';
 import { layersStep } from './layers-step.ts';
+import { gateStep } from './gate.ts';
 import type { InitStep } from './step.ts';
 import { workflowsStep } from './workflows.ts';
 
 /** In the order they run. The baseline comes last, so that it covers what the others wrote. */
-export const initSteps: InitStep[] = [layersStep, guideStep, preCommitStep, workflowsStep, baselineStep];
+export const initSteps: InitStep[] = [layersStep, guideStep, preCommitStep, workflowsStep, gateStep, baselineStep];

@@ -1,8 +1,7 @@
 import type { Settings } from '../../config/schema.ts';
 import { UserError } from '../../model/errors.ts';
 import type { ProjectScore } from '../../model/score.ts';
-import { count } from '../../model/words.ts';
-import { shortCommit } from '../../reports/score/words.ts';
+import { count, shortCommit } from '../../model/words.ts';
 import { scanRepository } from '../../scanners/scan.ts';
 import { readScoreHistory, scoreHistoryFile } from '../../store/score-history.ts';
 import type { State } from '../../store/state-branch.ts';

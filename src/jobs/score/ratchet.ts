@@ -2,7 +2,7 @@ import type { Settings } from '../../config/schema.ts';
 import { UserError } from '../../model/errors.ts';
 import type { Score } from '../../model/score.ts';
 import { yardstickChange, type ScoreRecord } from '../../model/trend.ts';
-import { shortCommit } from '../../reports/score/words.ts';
+import { shortCommit } from '../../model/words.ts';
 import type { ScanOptions } from '../../scanners/scan.ts';
 import { forkPoint, scanBase } from '../../scanners/since.ts';
 import { readScoreHistory } from '../../store/score-history.ts';

@@ -4,7 +4,7 @@ import { changeSince, type ScoreChange, type ScoreRecord } from '../../model/tre
 import { renderBadge } from '../../reports/score/badge.ts';
 import { renderScoreMarkdown } from '../../reports/score/markdown.ts';
 import { summariseScore } from '../../reports/score/summary.ts';
-import { shortCommit } from '../../reports/score/words.ts';
+import { shortCommit } from '../../model/words.ts';
 import { readScoreHistory, scoreHistoryFile } from '../../store/score-history.ts';
 import type { State } from '../../store/state-branch.ts';
 import type { Project } from '../../workspace/project.ts';

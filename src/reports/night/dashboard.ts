@@ -4,7 +4,7 @@ import { standingOf } from '../../model/gaps/summary.ts';
 import type { NightReport, PullReport, WaitingReport } from '../../model/night.ts';
 import { pausedKinds, REFUSALS_TO_PAUSE, resumeBox, retryBox, type PullRecord } from '../../model/pull-records.ts';
 import { bulletList, escapeMarkdown, inlineCode, paragraphs } from '../markdown-text.ts';
-import { shortCommit } from '../score/words.ts';
+import { shortCommit } from '../../model/words.ts';
 
 const MAX_WAITING_FOR_A_REASON = 5;
 const MAX_REASONS = 15;

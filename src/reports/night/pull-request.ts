@@ -4,7 +4,7 @@ import { REFUSALS_TO_PAUSE } from '../../model/pull-records.ts';
 import { signed } from '../../model/trend.ts';
 import { bulletList, escapeMarkdown, inlineCode, markdownTable, paragraphs } from '../markdown-text.ts';
 import { isPublishable } from '../../model/finding.ts';
-import { shortCommit } from '../score/words.ts';
+import { shortCommit } from '../../model/words.ts';
 
 /** With these caps a body stays well within GitHub's limit, and keeps its last sections. */
 const MAX_FINDINGS = 60;

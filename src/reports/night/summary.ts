@@ -4,11 +4,10 @@ import { groupBy } from '../../model/collections.ts';
 import { totalDebt } from '../../model/debt.ts';
 import type { NightReport, PullReport } from '../../model/night.ts';
 import { signed } from '../../model/trend.ts';
-import { count, listOf } from '../../model/words.ts';
+import { count, listOf, shortCommit } from '../../model/words.ts';
 import { diagnosticsOf, diagnosticText, groupsOf, placeText, summaryOf } from '../findings/overview.ts';
 import { heading, type Colors } from '../findings/terminal.ts';
 import { printable } from '../printable.ts';
-import { shortCommit } from '../score/words.ts';
 import { CHECK_OUTCOMES } from './pull-request.ts';
 
 const WORST_RULES = 5;

@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
 import type { Score } from '../../model/score.ts';
-import { shortCommit } from '../score/words.ts';
+import { shortCommit } from '../../model/words.ts';
 import { usePage } from './context.ts';
 import { toHash, type Filter } from './filter.ts';
 

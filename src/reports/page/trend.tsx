@@ -1,8 +1,8 @@
 import type { EChartsCoreOption } from 'echarts/core';
 import type { VNode } from 'preact';
 import { yardstickChange, type ScoreRecord } from '../../model/trend.ts';
-import { count } from '../../model/words.ts';
-import { dayOf, shortCommit } from '../score/words.ts';
+import { count, shortCommit } from '../../model/words.ts';
+import { dayOf } from '../score/words.ts';
 import { Chart, colour, tooltip } from './chart.tsx';
 import { usePage } from './context.ts';
 import { Card, Empty, number, Swatch } from './parts.tsx';

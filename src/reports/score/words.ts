@@ -6,8 +6,6 @@ export function points(amount: number): string {
   return amount > 0 && amount < 0.05 ? '<0.1' : amount.toFixed(1);
 }
 
-export const shortCommit = (commit: string): string => commit.slice(0, 7);
-
 export const dayOf = (isoDate: string): string => isoDate.slice(0, 10);
 
 export function paceOf({ copies, rate }: Spread): string {
