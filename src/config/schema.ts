@@ -3,6 +3,7 @@ import { duplicatesSchema } from './duplicates.ts';
 import { gapsSchema } from './gaps.ts';
 import { gateSchema } from './gate.ts';
 import { houseRulesSchema } from './house-rules.ts';
+import { limitsSchema } from './limits.ts';
 import { pullRequestsSchema } from './pull-requests.ts';
 import { refactorsSchema } from './refactors.ts';
 import { remediateSchema } from './remediate.ts';
@@ -34,6 +35,7 @@ export const settingsSchema = z.strictObject({
   ignore: texts.default([]),
   /** Severity by rule id, or by family as in `design/*`. */
   rules: z.record(z.string(), oneOf(['error', 'warning', 'info', 'off'], { warn: 'warning' })).default({}),
+  limits: limitsSchema,
   custom: houseRulesSchema,
   /** Commands that verify a change. Default: the type check and tests in package.json. */
   verify: texts.optional(),

@@ -37,3 +37,6 @@ export type ParsedFile = Omit<CodeContext, 'report' | 'note'>;
 export type Visitor = {
   [Type in Node['type'] as Type | `${Type}:exit`]?: (node: Node & { type: Type }) => void;
 } & { /** Every node, on the way in. */ '*'?: (node: Node) => void };
+
+/** Simpler functions are not noted, so `limits.complexity` goes no lower. */
+export const LEAST_COMPLEXITY = 5;

@@ -1,4 +1,4 @@
-import type { Node } from 'oxc-parser';
+import type { ArrowFunctionExpression, Function as PlainFunction, Node } from 'oxc-parser';
 
 /** The text of a string literal, or of a template with nothing computed in it. */
 export function textOf(node: Node | null | undefined): string | undefined {
@@ -56,7 +56,9 @@ export function membersTaken(node: Node, parent: Node | undefined): string[] | u
   return names?.every((name) => name !== undefined) ? names : undefined;
 }
 
-export function isFunction(node: Node): boolean {
-  const { type } = node;
+export type FunctionNode = PlainFunction | ArrowFunctionExpression;
+
+export function isFunction(node: Node | null | undefined): node is FunctionNode {
+  const type = node?.type;
   return type === 'FunctionDeclaration' || type === 'FunctionExpression' || type === 'ArrowFunctionExpression';
 }

@@ -1,0 +1,52 @@
+/** Lists what a function lets its callers choose: its parameters, and the properties of those that are objects. */
+import type { Node, ParamPattern, Program } from 'oxc-parser';
+import { dottedName, type FunctionNode } from '../../workspace/facts/syntax.ts';
+import { keyOf } from '../syntax.ts';
+import { topLevel } from './top-level.ts';
+
+export interface Option {
+  name: string;
+  /** As in `Calls`. */
+  slot: string;
+  optional: boolean;
+  hasDefault: boolean;
+  at: Node;
+}
+
+/** The members of a type that is written in place, or that only this parameter uses. */
+function ownMembers(type: Node | undefined, program: Program, text: string): Node[] {
+  if (type?.type === 'TSTypeLiteral') return type.members;
+  const name = type?.type === 'TSTypeReference' && dottedName(type.typeName);
+  const declared = name ? topLevel(program).find((item) => item.name === name)?.value : undefined;
+  if (!name || !declared || text.split(name, 4).length > 3) return [];
+  if (declared.type === 'TSInterfaceDeclaration') return declared.body.body;
+  return declared.type === 'TSTypeAliasDeclaration' ? ownMembers(declared.typeAnnotation, program, text) : [];
+}
+
+function propertiesOf(binding: Node, members: Node[], index: number): Option[] {
+  const optionalKeys = new Set(members.filter((member) => 'optional' in member && member.optional).map(keyOf));
+  const listed: Node[] = binding.type === 'ObjectPattern' ? binding.properties : members;
+  return listed.flatMap((at) => {
+    const name = keyOf(at);
+    const hasDefault = at.type === 'Property' && at.value.type === 'AssignmentPattern';
+    const optional = hasDefault || optionalKeys.has(name);
+    return name ? [{ name, slot: `${index}.${name}`, optional, hasDefault, at }] : [];
+  });
+}
+
+function optionsAt(param: ParamPattern, index: number, program: Program, text: string): Option[] {
+  const plain = param.type === 'TSParameterProperty' ? param.parameter : param;
+  if (plain.type === 'RestElement') return [];
+  const hasDefault = plain.type === 'AssignmentPattern';
+  const binding = hasDefault ? plain.left : plain;
+  const optional = hasDefault || Boolean(binding.optional);
+  const whole = { name: dottedName(binding) || 'its options', slot: `${index}`, optional, hasDefault, at: param };
+  // A default that is not empty supplies properties itself.
+  if (hasDefault && !(plain.right.type === 'ObjectExpression' && plain.right.properties.length === 0)) return [whole];
+  return [whole, ...propertiesOf(binding, ownMembers(binding.typeAnnotation?.typeAnnotation, program, text), index)];
+}
+
+export function optionsOf(fn: FunctionNode, program: Program, text: string): Option[] {
+  const params = fn.params.filter((param) => dottedName(param) !== 'this');
+  return params.flatMap((param, index) => optionsAt(param, index, program, text));
+}

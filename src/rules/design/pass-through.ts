@@ -1,0 +1,94 @@
+import { listOf } from '../../model/words.ts';
+import { dottedName, type FunctionNode } from '../../workspace/facts/syntax.ts';
+import { allNotes } from '../notes.ts';
+import type { Rule } from '../rule.ts';
+import { soleExpression, statementsOf } from '../syntax.ts';
+import { survey } from './survey.ts';
+import { declaredAt, forwardsParameters, freeFunctions, isKeptOnPurpose, type Declared } from './top-level.ts';
+import { describe, guardsBoundary, isInternal, placeOf, usagesIn } from './usage.ts';
+import type { Named, Usages } from './usage.ts';
+
+interface Wrapper {
+  place: Declared;
+  callee: string;
+  /** The callee's result is not returned. */
+  drops: boolean;
+}
+
+function forwardedTo(fn: FunctionNode): string | undefined {
+  const call = soleExpression(fn);
+  if (call?.type !== 'CallExpression' || call.optional || call.typeArguments) return undefined;
+  if (fn.generator || fn.returnType?.typeAnnotation.type === 'TSTypePredicate') return undefined;
+  const callee = dottedName(call.callee);
+  const callsParameter = fn.params.some((param) => dottedName(param) === callee?.split('.')[0]);
+  return !callsParameter && forwardsParameters(fn, call.arguments) ? callee : undefined;
+}
+
+/** Whether calling the target in its place could mean something else. */
+function adapts(usages: Usages, wrapper: Named, target: Named): boolean {
+  const outer = usages.signatureOf(wrapper);
+  const inner = usages.signatureOf(target);
+  if (!outer || !inner) return true;
+  if ((outer.async && !inner.async) || (inner.generic && !outer.generic)) return true;
+  // It keeps a callback's extra arguments, or a private parameter, away from the target.
+  const { escapes, hidden } = usages.of(wrapper);
+  return inner.arity > outer.arity && (escapes || hidden || !usages.of(target).exportedBy);
+}
+
+function instruction(usages: Usages, wrapper: Named, target: Named): string {
+  const { symbol } = wrapper;
+  if (usages.of(wrapper).exportedBy && !usages.of(target).exportedBy) {
+    return `Move the body of ${target.symbol} into ${symbol}, call ${symbol} in its place and delete ${target.symbol}.`;
+  }
+  const importers = [...usages.of(wrapper).importers].sort();
+  const where = importers.length > 0 ? ` in ${listOf(importers)}` : '';
+  return `Use ${describe(target, wrapper.file)} in place of ${symbol}${where}, then delete ${symbol}.`;
+}
+
+export const passThrough: Rule<Wrapper> = {
+  id: 'design/pass-through',
+  severity: 'warning',
+  summary: 'A function that only forwards its parameters to another function of the repository.',
+  reason:
+    'It gives one behaviour two names, and a reader must open it to learn that it does nothing. Exempt: type guards, ' +
+    'overloads, methods, calls on a receiver, wrappers of packages, wrappers that narrow a generic type or the number ' +
+    'of arguments a callback gets, deprecated aliases, and wrappers at the edge of a layer, domain or package.',
+  example: {
+    invalid:
+      'function loadUser(id, role) {\n  return { id, role };\n}\nfunction fetchUser(id, role) {\n  return loadUser(id, role);\n}',
+    valid:
+      "function loadUser(id, role) {\n  return { id, role };\n}\nfunction loadAdmin(id) {\n  return loadUser(id, 'admin');\n}",
+  },
+  needs: [survey],
+  visit: (context) => ({
+    Program() {
+      for (const item of freeFunctions(context)) {
+        const callee = forwardedTo(item.value);
+        if (!callee || callee === item.name || isKeptOnPurpose(context, item)) continue;
+        const drops = statementsOf(item.value)[0]?.type === 'ExpressionStatement';
+        context.note({ place: declaredAt(context, item), callee, drops });
+      }
+    },
+  }),
+  conclude(context) {
+    const { project } = context;
+    const usages = usagesIn(context);
+    for (const { file, place, callee, drops } of allNotes(context)) {
+      const wrapper = { file, symbol: place.symbol };
+      const target = usages.resolve(file, callee);
+      const usage = usages.of(wrapper);
+      if (!target || !isInternal(context, wrapper) || adapts(usages, wrapper, target)) continue;
+      if (guardsBoundary(project, file, usage, target.file)) continue;
+      const canInline = !usage.escapes && !usage.hidden && !drops;
+      context.report({
+        file,
+        ...place,
+        message: `${place.symbol} only forwards to ${describe(target, file)}.`,
+        fix: instruction(usages, wrapper, target),
+        related: [placeOf(project, target)],
+        lines: place.endLine - place.line + 1,
+        remedy: canInline ? { kind: 'inline-function', target: callee } : undefined,
+      });
+    }
+  },
+};

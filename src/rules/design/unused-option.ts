@@ -1,0 +1,142 @@
+import type { Class, MethodDefinition } from 'oxc-parser';
+import type { CodeContext, Visitor } from '../../model/rule.ts';
+import { count, listOf } from '../../model/words.ts';
+import { type FunctionNode } from '../../workspace/facts/syntax.ts';
+import { maskSecrets } from '../exposure/credentials.ts';
+import { allNotes } from '../notes.ts';
+import type { ProjectContext, Rule } from '../rule.ts';
+import { keyOf, sourceOf } from '../syntax.ts';
+import { addCall, KNOWN_KEYS, mergeCalls, SPREAD, type Calls } from './calls.ts';
+import { optionsOf, type Option } from './options.ts';
+import { survey } from './survey.ts';
+import { freeFunctions, isDecorated, topLevelClasses } from './top-level.ts';
+import { isInternal, usagesIn } from './usage.ts';
+
+type Choice = Omit<Option, 'at'>;
+
+interface Callable {
+  symbol: string;
+  line: number;
+  column: number;
+  options: Choice[];
+  /** The calls of a private method, which are all in its file. */
+  calls?: Calls;
+}
+
+const SAME_LITERAL_CALLS = 3;
+
+/** Props that components offer by convention, or that come by other ways than attributes. */
+const CONVENTIONAL = /^(?:children|class(?:Name)?|style|ref|key|id|asChild|data-.*|aria-.*|_.*)$/;
+
+function methodsOf(node: Class): MethodDefinition[] {
+  const methods = node.body.body.filter((member) => member.type === 'MethodDefinition') as MethodDefinition[];
+  const overloaded = new Set(methods.filter(({ value }) => !value.body).map(keyOf));
+  return isDecorated(node) ? [] : methods.filter((method) => !overloaded.has(keyOf(method)) && !method.override);
+}
+
+function isPrivate(method: MethodDefinition): boolean {
+  return method.kind === 'method' && (method.accessibility === 'private' || method.key.type === 'PrivateIdentifier');
+}
+
+function visit(context: CodeContext<Callable>): Visitor {
+  const { program, text } = context;
+  const note = (symbol: string, offset: number, fn: FunctionNode, calls?: Calls): void => {
+    const options = optionsOf(fn, program, text)
+      .filter(({ name }) => !CONVENTIONAL.test(name))
+      .map(({ name, slot, optional, hasDefault }) => ({ name, slot, optional, hasDefault }));
+    if (options.length > 0) context.note({ symbol, ...context.position(offset), options, calls });
+  };
+  for (const { name, id, value } of freeFunctions(context)) note(name, id.start, value);
+
+  const classes = topLevelClasses(program).map((item) => ({ ...item, methods: methodsOf(item.value) }));
+  const privateNames = classes.flatMap(({ methods }) => methods.filter(isPrivate).map(keyOf));
+  /** A method leaves this map when it is used in any other way than a call. */
+  const privateCalls = new Map(privateNames.map((name): [unknown, Calls] => [name, { count: 0, slots: {} }]));
+  const noteMethods = (): void => {
+    for (const { name, value, methods } of classes) {
+      for (const method of methods) {
+        const calls = isPrivate(method) ? privateCalls.get(keyOf(method)) : undefined;
+        if (calls) note(`${name}.${keyOf(method)}`, method.key.start, method.value, calls);
+        if (method.kind !== 'constructor' || /\bnew this\b/.test(sourceOf(context, value))) continue;
+        note(name, method.key.start, method.value);
+      }
+    }
+  };
+  if (privateCalls.size === 0) return { Program: noteMethods };
+  return {
+    MemberExpression(node) {
+      const calls = privateCalls.get(keyOf(node));
+      const parent = context.ancestors.at(-1)!;
+      if (calls && parent.type === 'CallExpression' && parent.callee === node) addCall(calls, parent.arguments);
+      else if (calls) privateCalls.delete(keyOf(node));
+    },
+    'Program:exit': noteMethods,
+  };
+}
+
+function allCalls(context: ProjectContext, file: string, { symbol, calls }: Callable): Calls | undefined {
+  if (calls) return context.project.isLive(file) ? calls : undefined;
+  const usage = usagesIn(context).of({ file, symbol });
+  if (usage.escapes || usage.hidden || usage.heirs.length > 0) return undefined;
+  return isInternal(context, { file, symbol }) ? mergeCalls(usage.calls) : undefined;
+}
+
+function isNeverSupplied({ slot, optional }: Choice, { slots }: Calls, options: Choice[]): boolean {
+  if (!optional || slots[slot]) return false;
+  const [position = '', property] = slot.split('.');
+  if (property === undefined) return true;
+  // When the whole object is never supplied, that is the finding.
+  return slots[position] ? slots[position][1] === KNOWN_KEYS : !options.some((other) => other.slot === position);
+}
+
+function sameLiteral({ slot }: Choice, calls: Calls): string | undefined {
+  const [filled, literal] = calls.slots[slot] ?? [];
+  return filled === calls.count && filled >= SAME_LITERAL_CALLS && literal !== KNOWN_KEYS ? literal : undefined;
+}
+
+function judge(context: ProjectContext, file: string, callable: Callable): void {
+  const calls = allCalls(context, file, callable);
+  if (!calls || calls.count === 0 || calls.slots[SPREAD]) return;
+  const { symbol, line, column, options } = callable;
+  const unused = options.filter((option) => isNeverSupplied(option, calls, options));
+  if (unused.length > 0) {
+    const names = listOf(unused.map(({ name }) => name));
+    const instead = unused.every(({ hasDefault }) => hasDefault)
+      ? 'keep the default as a constant'
+      : 'delete the code that only a supplied value reaches';
+    const message = `No caller of ${symbol} supplies ${names} (${count(calls.count, 'call')}).`;
+    context.report({ file, line, column, symbol, message, fix: `Remove ${names} from ${symbol}, and ${instead}.` });
+  }
+  for (const option of options) {
+    const literal = sameLiteral(option, calls);
+    if (literal === undefined) continue;
+    context.report({
+      file,
+      line,
+      column,
+      symbol,
+      identity: `${symbol} ${option.name}`,
+      message: `All ${calls.count} calls of ${symbol} pass ${maskSecrets(literal)} as ${option.name}.`,
+      fix: `Remove ${option.name} from ${symbol} and from its calls, and use the value inside it.`,
+    });
+  }
+}
+
+export const unusedOption: Rule<Callable> = {
+  id: 'design/unused-option',
+  severity: 'info',
+  summary: 'A parameter, option or prop that no call supplies, or that three or more calls all give one literal.',
+  reason:
+    'Flexibility that nobody uses is code that nobody has run. It covers functions, components, constructors and ' +
+    'private methods, and counts calls in tests. Exempt: functions that are passed as a value, mocked, overloaded ' +
+    'or inherited, and calls that spread their arguments.',
+  example: {
+    invalid: "function greet(name, shout = false) {\n  return shout ? name.toUpperCase() : name;\n}\ngreet('Ada');",
+    valid: "function greet(name) {\n  return name;\n}\ngreet('Ada');",
+  },
+  needs: [survey],
+  visit,
+  conclude(context) {
+    for (const callable of allNotes(context)) judge(context, callable.file, callable);
+  },
+};

@@ -1,0 +1,40 @@
+import type { Rule } from '../rule.ts';
+import { PRODUCTION } from '../syntax.ts';
+
+const HOME = /(?:\/(?:Users|home)\/|[A-Za-z]:\\{1,2}Users\\{1,2})([A-Za-z][\w.-]*)[/\\][\w.]/g;
+
+/** What may stand before an absolute path. Anything else makes it part of a URL or of a longer path. */
+const STARTS_PATH = /(?:^|[\s"'`=(,>[]|[^/]:|file:\/\/)$/;
+
+/** A route such as `/home/settings/profile` has neither the folders of a workplace nor a file's name. */
+const ON_DISK = /^[^\s"'`]*?(?:\/(?:\.\w|(?:projects?|code|dev|src|work(?:space)?|repos?|git(?:hub)?|documents|desktop|downloads|bin|data|apps?)\b)|\.\w{1,5}(?![\w/]))/i;
+
+/** Stand-ins for a person, and the accounts of machines and containers. */
+const NOBODY =
+  /^(?:(?:your|my|some|other|test|example|sample|current|the)[\w.-]*|[\w.-]*(?:user|name)s?\d*|you|me|x+|[a-z]|foo|bar|baz|(?:john|jane|joe)[\w.-]*|alice|bob|dev|developer|demo|admin|administrator|guest|shared|public|default|runner|runneradmin|node|nodejs|app|ubuntu|debian|vscode|codespace|coder|gitpod|circleci|travis|jenkins|linuxbrew|vagrant|docker|deploy|git|pi|www|web|site|projects?|agent|sandbox|jovyan|root)$/i;
+
+export const personalPath: Rule = {
+  id: 'exposure/personal-path',
+  severity: 'warning',
+  summary: "An absolute path into somebody's home folder.",
+  reason:
+    'It works on one machine only, and gives away a user name. Exempt: placeholders such as `/home/user/`, the ' +
+    'accounts of CI runners and containers, URL paths, and tests. Each file is reported once.',
+  roles: [...PRODUCTION, 'config', 'migration', 'doc', 'other'],
+  read({ file, text, report }) {
+    if (!text.includes('Users') && !text.includes('/home/')) return;
+    if (/(?:^|\/)(?:__)?tests?(?:__)?\/|Dockerfile|compose|devcontainer/i.test(file)) return;
+    const paths = [...text.matchAll(HOME)].filter(({ 0: path, 1: user = '', index }) => {
+      if (NOBODY.test(user) || !STARTS_PATH.test(text.slice(Math.max(0, index - 8), index))) return false;
+      return !path.startsWith('/home') || ON_DISK.test(text.slice(index, index + 200));
+    });
+    const [first] = paths;
+    if (!first) return;
+    report({
+      at: { start: first.index, end: first.index + first[0].length },
+      identity: 'home',
+      message: `This is a path into one person's home folder${paths.length > 1 ? `, the first of ${paths.length} in the file` : ''}.`,
+      fix: 'Make it relative to the repository, or build it from the home folder or a setting at run time.',
+    });
+  },
+};
