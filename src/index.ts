@@ -1,7 +1,9 @@
+import type { HouseRuleConfig } from './config/house-rules.ts';
 import type { Config } from './config/schema.ts';
 import type { ScanResult } from './model/scan-result.ts';
 
-export type { Config };
+export type { Config, HouseRuleConfig };
+export type { HouseContext, HouseReport, Visitor } from './model/rule.ts';
 export type { Diagnostic, Finding, Severity } from './model/finding.ts';
 export type { ScanResult };
 
@@ -17,4 +19,9 @@ export async function scan(dir = '.', options: { cache?: boolean } = {}): Promis
     import('./scanners/scan.ts'),
   ]);
   return scanRepository(await openRepository(dir), options);
+}
+
+/** Gives a house rule its types, down to the nodes that its visitor is handed. */
+export function defineRule(rule: HouseRuleConfig): HouseRuleConfig {
+  return rule;
 }

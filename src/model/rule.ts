@@ -40,3 +40,17 @@ export type Visitor = {
 
 /** Simpler functions are not noted, so `limits.complexity` goes no lower. */
 export const LEAST_COMPLEXITY = 5;
+
+/** A match of a house rule. Its `message` and `fix` come from the rule unless they are given here. */
+export interface HouseReport {
+  at: Span;
+  /** What `$NAME` stands for in the message and the fix. `$MATCH` is the text at `at`. */
+  values?: Record<string, string>;
+  message?: string;
+  fix?: string;
+  /** What replaces the text at `at`. */
+  rewrite?: string;
+}
+
+/** What a house rule's `visit` is given. */
+export type HouseContext = ParsedFile & { report(match: HouseReport): void };

@@ -33,6 +33,9 @@ export interface Rule<Note = unknown> {
   needs?: readonly Rule[];
   /** Runs once, with the import graph and the notes. */
   conclude?(context: ProjectContext<Note>): void;
-  /** Its `conclude` is right with only some files loaded and no entry points known, so `lint` runs it too. */
-  local?: boolean;
+  /**
+   * Its `conclude` is right with only some files loaded and no entry points known, so `lint` runs it too. With
+   * `visit`, `lint` runs the visitor and leaves the conclusion to `scan`.
+   */
+  local?: boolean | 'visit';
 }

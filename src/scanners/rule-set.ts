@@ -2,6 +2,7 @@ import type { Settings } from '../config/schema.ts';
 import { UserError } from '../model/errors.ts';
 import type { Severity } from '../model/finding.ts';
 import { builtInRules } from '../rules/built-in.ts';
+import { houseRules } from '../rules/house-rules.ts';
 import type { Rule } from '../rules/rule.ts';
 
 export interface RuleSet {
@@ -15,7 +16,7 @@ export interface RuleSet {
 const familyOf = (id: string): string => `${id.split('/')[0]}/*`;
 
 export function ruleSetOf(settings: Settings, borrowed: readonly Rule[] = []): RuleSet {
-  const all = [...borrowed, ...builtInRules];
+  const all = [...borrowed, ...builtInRules, ...houseRules(settings.custom)];
   const defaults = new Map(all.map(({ id, severity }) => [id, severity]));
   const chosen = new Map(Object.entries(settings.rules).map(([id, severity]) => [id.trim().toLowerCase(), severity]));
   const severityOf = (id: string): Severity | 'off' =>

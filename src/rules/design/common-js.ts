@@ -23,7 +23,11 @@ export function requiredBy({ program, position }: CodeContext): RequiredName[] {
     if (init?.type !== 'CallExpression' || dottedName(init.callee) !== 'require') return [];
     const { line } = position(init.start);
     if (id.type !== 'ObjectPattern') return [{ name: '*', local: dottedName(id), line }];
-    return id.properties.map((part) => ({ name: keyOf(part) ?? '', local: part.value ? dottedName(part.value) : '', line }));
+    return id.properties.map((part) => ({
+      name: keyOf(part) ?? '',
+      local: part.value ? dottedName(part.value) : '',
+      line,
+    }));
   });
 }
 

@@ -55,7 +55,8 @@ function startsRun(node: LogicalExpression, ancestors: readonly Node[]): boolean
   const parent = ancestors.at(-1)!;
   if (node.operator === '??' || unwrap(node.right).type.startsWith('JSX')) return false;
   if (parent.type === 'LogicalExpression') return parent.operator !== node.operator;
-  const isCondition = parent.type === 'UnaryExpression' || ('test' in parent && parent.test && contains(parent.test, node));
+  const isCondition =
+    parent.type === 'UnaryExpression' || ('test' in parent && parent.test && contains(parent.test, node));
   return node.operator === '&&' || Boolean(isCondition);
 }
 

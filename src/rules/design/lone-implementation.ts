@@ -122,7 +122,8 @@ export const loneImplementation: Rule<Note> = {
     'that an object or another class fits without saying so, that are mostly data, and ports whose implementer is ' +
     'in another layer, package or adapter folder.',
   example: {
-    invalid: 'interface Mailer {\n  send(to: string): void;\n}\nclass SmtpMailer implements Mailer {\n  send(to: string) {}\n}',
+    invalid:
+      'interface Mailer {\n  send(to: string): void;\n}\nclass SmtpMailer implements Mailer {\n  send(to: string) {}\n}',
     valid: 'class SmtpMailer {\n  send(to: string) {}\n}',
   },
   roles: ['source', 'script', 'test', 'fixture', 'example'],

@@ -62,7 +62,8 @@ export const reexportChain: Rule = {
     'Each hop hides where a name lives, loads modules that the importer does not need and invites cycles. A package ' +
     "entry does not count as a hop, nor does a file that must go through a domain's index.",
   example: {
-    invalid: "// index.ts, where shapes/index.ts passes on round/index.ts, which passes on circle.ts\nexport * from './shapes';",
+    invalid:
+      "// index.ts, where shapes/index.ts passes on round/index.ts, which passes on circle.ts\nexport * from './shapes';",
     valid: "export { circle } from './shapes/round/circle';",
   },
   conclude({ project, report }) {

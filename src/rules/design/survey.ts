@@ -130,7 +130,14 @@ function visit(context: CodeContext<Survey>): Visitor {
       const functions = PRODUCTION.includes(context.role)
         ? topLevel(program).flatMap(({ name, value }) => (isFunction(value) ? [signatureOf(name, value)] : []))
         : [];
-      context.note({ functions, calls: [...calls], escapes: [...escaped], heirs, required, exported: [...exported.values()] });
+      context.note({
+        functions,
+        calls: [...calls],
+        escapes: [...escaped],
+        heirs,
+        required,
+        exported: [...exported.values()],
+      });
     },
   };
 }

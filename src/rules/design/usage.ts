@@ -49,7 +49,8 @@ class UsageIndex implements Usages {
     for (const { file, exports } of project.modules.values()) {
       const all = [...exports, ...(surveys.get(file)?.[0]?.exported ?? [])];
       this.#exports.set(file, new Map(all.map(({ name, local }) => [name, local])));
-      for (const { local } of all) this.of({ file, symbol: local }).exportedBy = exports.length > 0 ? 'module' : 'commonjs';
+      for (const { local } of all)
+        this.of({ file, symbol: local }).exportedBy = exports.length > 0 ? 'module' : 'commonjs';
     }
     for (const file of project.modules.keys()) {
       this.#imports.set(file, new Map());
@@ -91,7 +92,8 @@ class UsageIndex implements Usages {
 
   #addEdge(edge: Edge): void {
     const { from, to, kind } = edge;
-    const required = kind === 'require' ? this.#surveys.get(from)?.[0]?.required.filter(({ line }) => line === edge.line) : [];
+    const required =
+      kind === 'require' ? this.#surveys.get(from)?.[0]?.required.filter(({ line }) => line === edge.line) : [];
     const names: readonly Binding[] = required?.length ? required : edge.names;
     for (const { local, name } of names) if (local) this.#imports.get(from)!.set(local, { to, name });
     if (!to || kind === 'type') return;

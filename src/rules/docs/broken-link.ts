@@ -32,7 +32,19 @@ const DESTINATIONS = [
 const EXTERNAL = /^(?:[a-z][\w+.-]*:|\/\/|www\.|@|~|\?)/i;
 const PLACEHOLDER = /[{}<>$*|]|\.\.\.|…|path\/to\/|^(?:url|link|path|href|todo|tbd)$|(?:^|[_-])(?:url|link)(?:[_-]|$)/i;
 const EXPLICIT_ANCHOR = /\b(?:id|name)=["']?([^"'\s>]+)|\{:? ?#([^\s}]+)/g;
-const SITE_SETTINGS = ['mkdocs.yml', 'docusaurus.config.js', 'docusaurus.config.ts', '.vitepress', '.vuepress', 'astro.config.mjs', '_config.yml', 'mint.json', 'docs.json', 'book.toml', '_sidebar.md'];
+const SITE_SETTINGS = [
+  'mkdocs.yml',
+  'docusaurus.config.js',
+  'docusaurus.config.ts',
+  '.vitepress',
+  '.vuepress',
+  'astro.config.mjs',
+  '_config.yml',
+  'mint.json',
+  'docs.json',
+  'book.toml',
+  '_sidebar.md',
+];
 
 /** Renderers differ in what they do with spaces and signs, so only letters and digits are compared. */
 function anchorKey(text: string): string {
@@ -75,7 +87,9 @@ function isSiteRoute(paths: KnownPaths, file: string, path: string): boolean {
 function isInSite(paths: KnownPaths, file: string): boolean {
   const folder = folderOf(file);
   const hasSettings = (above: string): boolean => SITE_SETTINGS.some((name) => paths.has(joinPath(above, name)));
-  return folder !== '' && foldersUp(folder).some((above) => hasSettings(above) && (above !== '' || /^docs?\//.test(file)));
+  return (
+    folder !== '' && foldersUp(folder).some((above) => hasSettings(above) && (above !== '' || /^docs?\//.test(file)))
+  );
 }
 
 function isMissing(paths: KnownPaths, file: string, { path }: Link, target: string): boolean {
@@ -96,7 +110,8 @@ function checkLink(context: ProjectContext<Page>, file: string, link: Link): voi
   }
   const anchors = context.notes.get(target)?.[0]?.anchors;
   const key = anchorKey(anchor.replace(/^user-content-/, ''));
-  if (!anchors || /^(?:top|readme|l\d+(?:l\d+)?|)$/.test(key) || anchors.includes(key) || target.endsWith('.mdx')) return;
+  if (!anchors || /^(?:top|readme|l\d+(?:l\d+)?|)$/.test(key) || anchors.includes(key) || target.endsWith('.mdx'))
+    return;
   context.report({
     file,
     line,

@@ -1,7 +1,7 @@
 /** Reads Markdown for the `docs/` rules. markdown-it finds the blocks; its inline tokens have no positions. */
 import type { MarkdownIt } from 'markdown-it';
 import type { Span } from '../../model/rule.ts';
-import { lazily } from '../lazy.ts';
+import { lazily } from '../../config/lazy.ts';
 
 export interface Snippet extends Span {
   text: string;
@@ -60,7 +60,9 @@ export function readMarkdown(text: string): Markdown {
 }
 
 export function withoutCodeSpans({ prose, codeSpans }: Markdown): string {
-  const parts = codeSpans.map(({ start, end }, index) => prose.slice(codeSpans[index - 1]?.end ?? 0, start) + ' '.repeat(end - start));
+  const parts = codeSpans.map(
+    ({ start, end }, index) => prose.slice(codeSpans[index - 1]?.end ?? 0, start) + ' '.repeat(end - start),
+  );
   return parts.join('') + prose.slice(codeSpans.at(-1)?.end ?? 0);
 }
 

@@ -34,7 +34,12 @@ export const missingScript: Rule<Mention> = {
         const script = match[1] ?? match[2]!;
         if (seen.has(script) || PLACEHOLDER.test(script) || code.includes('--if-present')) continue;
         seen.add(script);
-        if (/\be\.g\b|example|such as|your (?:own )?(?:project|app|repo|package)|\b(?:add|remove|rename)d?\b|no longer/i.test(lineAround(prose, start).replace(/`[^`]*`/g, ''))) continue;
+        if (
+          /\be\.g\b|example|such as|your (?:own )?(?:project|app|repo|package)|\b(?:add|remove|rename)d?\b|no longer/i.test(
+            lineAround(prose, start).replace(/`[^`]*`/g, ''),
+          )
+        )
+          continue;
         note({ script: maskSecrets(script, text), ...position(start) });
       }
     }
@@ -44,7 +49,9 @@ export const missingScript: Rule<Mention> = {
     // Yarn, pnpm and Bun also run the binary of a dependency.
     const runnable = new Set(
       packages.flatMap(({ manifest }) =>
-        [manifest.scripts, manifest['dependencies'], manifest['devDependencies']].flatMap((field) => Object.keys(field ?? {})),
+        [manifest.scripts, manifest['dependencies'], manifest['devDependencies']].flatMap((field) =>
+          Object.keys(field ?? {}),
+        ),
       ),
     );
     for (const { file, script, line, column } of allNotes(context)) {

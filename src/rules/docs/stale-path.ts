@@ -15,7 +15,8 @@ interface Mention {
 
 /** A file or a folder, below at least one other folder. It may be followed by a line number. */
 const PATH = /^((?:\.\/)?(?:[\w.@-]+\/)+(?:[\w.-]+\.[a-z]{1,5}|[\w-]+\/))(?::\d+(?:[-:]\d+)?)?$/;
-const PLACEHOLDER = /(?:^|[/._-])(?:foo|bar|baz|x{1,3}|my|your|some|example|name|path|yyyy\w*)(?:[/._-]|$)|\.\.|[a-z]Name|\b(?:My|Your)[A-Z]/;
+const PLACEHOLDER =
+  /(?:^|[/._-])(?:foo|bar|baz|x{1,3}|my|your|some|example|name|path|yyyy\w*)(?:[/._-]|$)|\.\.|[a-z]Name|\b(?:My|Your)[A-Z]/;
 
 /** The folder from which a path was meant: the nearest one above the document that has its first part. */
 function baseOf(paths: KnownPaths, file: string, path: string): string | undefined {

@@ -1,6 +1,6 @@
 /** Finds credentials with secretlint's recommended patterns. */
 import type { Span } from '../../model/rule.ts';
-import { lazily } from '../lazy.ts';
+import { lazily } from '../../config/lazy.ts';
 
 export interface Credential extends Span {
   /** Whose it is, such as `github`. */
@@ -14,7 +14,10 @@ export interface Credential extends Span {
 interface Scanner {
   meta: { id: string };
   create(
-    context: { createTranslator(): (id: string) => string; report(found: { message: string; range: [number, number] }): void },
+    context: {
+      createTranslator(): (id: string) => string;
+      report(found: { message: string; range: [number, number] }): void;
+    },
     options: object,
   ): { file?(source: { content: string; filePath: string; ext: string }): unknown };
 }
@@ -58,7 +61,8 @@ function scan(kind: string, content: string, filePath: string): Credential[] {
   const report = ({ message, range: [start, end] }: { message: string; range: [number, number] }): void => {
     // An account's id is no secret, and the range given for a secret key starts at its name.
     if (message === 'AWSAccountID') return;
-    const shift = message === 'AWSSecretAccessKey' ? content.slice(start, start + 200).search(/(?<=[\s"':=>])[\w/+=]{40}/) : 0;
+    const shift =
+      message === 'AWSSecretAccessKey' ? content.slice(start, start + 200).search(/(?<=[\s"':=>])[\w/+=]{40}/) : 0;
     found.push({ kind, start: start + shift, end: end + shift });
   };
   const scanner = preset().rules.find(({ meta }) => meta.id === `@secretlint/secretlint-rule-${kind}`)!;
@@ -71,7 +75,11 @@ function scan(kind: string, content: string, filePath: string): Credential[] {
 export function credentialsIn(text: string, file = 'text'): Credential[] {
   if (!ANY_CUE.test(text)) return [];
   const known = Object.entries(CUES).flatMap(([kind, cue]) => (cue.test(text) ? scan(kind, text, file) : []));
-  const stripe = [...text.matchAll(STRIPE_LIVE_KEY)].map(({ 0: key, index: start }) => ({ kind: 'stripe', start, end: start + key.length }));
+  const stripe = [...text.matchAll(STRIPE_LIVE_KEY)].map(({ 0: key, index: start }) => ({
+    kind: 'stripe',
+    start,
+    end: start + key.length,
+  }));
   return [...known, ...stripe].sort((a, b) => a.start - b.start);
 }
 

@@ -7,7 +7,8 @@ const HOME = /(?:\/(?:Users|home)\/|[A-Za-z]:\\{1,2}Users\\{1,2})([A-Za-z][\w.-]
 const STARTS_PATH = /(?:^|[\s"'`=(,>[]|[^/]:|file:\/\/)$/;
 
 /** A route such as `/home/settings/profile` has neither the folders of a workplace nor a file's name. */
-const ON_DISK = /^[^\s"'`]*?(?:\/(?:\.\w|(?:projects?|code|dev|src|work(?:space)?|repos?|git(?:hub)?|documents|desktop|downloads|bin|data|apps?)\b)|\.\w{1,5}(?![\w/]))/i;
+const ON_DISK =
+  /^[^\s"'`]*?(?:\/(?:\.\w|(?:projects?|code|dev|src|work(?:space)?|repos?|git(?:hub)?|documents|desktop|downloads|bin|data|apps?)\b)|\.\w{1,5}(?![\w/]))/i;
 
 /** Stand-ins for a person, and the accounts of machines and containers. */
 const NOBODY =

@@ -8,9 +8,11 @@ const NAMES: Record<string, string> = {
   'database-connection-string': 'a database URL with a password',
 };
 
-const STAND_IN = /example|sample|placeholder|your[_-]?\w{3}|dummy|fake|redacted|change[_-]?(?:me|this)|replace|not[_-]?(?:a[_-]?)?real|[_-](?:test|mock|token|here)\b|[_-]test[_-]|xxxxx|\*\*\*|\.\.\.|[<>{}]/i;
+const STAND_IN =
+  /example|sample|placeholder|your[_-]?\w{3}|dummy|fake|redacted|change[_-]?(?:me|this)|replace|not[_-]?(?:a[_-]?)?real|[_-](?:test|mock|token|here)\b|[_-]test[_-]|xxxxx|\*\*\*|\.\.\.|[<>{}]/i;
 const STAND_IN_PASSWORD = /pass|pwd|secret|token|test|^(?:[a-z_-]+|[A-Z_]+|\d+|[a-z]+123\d*)$|[$%[\]]\w*$|^\$/i;
-const LOCAL_HOST = /@(?:[\w-]+|127\.0\.0\.1|0\.0\.0\.0|host\.docker\.internal|(?:[\w.-]+\.)?(?:(?:example|test|domain|host|server|company)\.\w+|local|localhost|test|example|invalid))(?![\w.-])/i;
+const LOCAL_HOST =
+  /@(?:[\w-]+|127\.0\.0\.1|0\.0\.0\.0|host\.docker\.internal|(?:[\w.-]+\.)?(?:(?:example|test|domain|host|server|company)\.\w+|local|localhost|test|example|invalid))(?![\w.-])/i;
 
 /** Mostly repeats and runs such as `aaaa` or `1234`, which no generator makes. */
 function isPatterned(value: string): boolean {
@@ -40,7 +42,20 @@ export const secret: Rule = {
     'Every text file is read, tests, fixtures and generated code included. Exempt: placeholders, and passwords for ' +
     'a local or example host. The value appears in no output, and the finding in no issue, pull request or ' +
     'published report.',
-  roles: ['source', 'test', 'fixture', 'example', 'generated', 'vendored', 'config', 'script', 'migration', 'declaration', 'doc', 'other'],
+  roles: [
+    'source',
+    'test',
+    'fixture',
+    'example',
+    'generated',
+    'vendored',
+    'config',
+    'script',
+    'migration',
+    'declaration',
+    'doc',
+    'other',
+  ],
   read({ file, text, report }) {
     let reportedUntil = 0;
     for (const credential of credentialsIn(text, file)) {

@@ -2,7 +2,7 @@ import type { Comment, Node } from 'oxc-parser';
 import type { TextEdit } from '../../model/finding.ts';
 import type { CodeContext } from '../../model/rule.ts';
 import { hashOf } from '../../model/hash.ts';
-import { lazily } from '../lazy.ts';
+import { lazily } from '../../config/lazy.ts';
 import type { Rule } from '../rule.ts';
 import { functionName, PRODUCTION } from '../syntax.ts';
 
@@ -58,7 +58,9 @@ function removal({ text, ancestors }: CodeContext, node: Node): TextEdit[] | und
   const end = text.indexOf('\n', node.end) + 1;
   const alone = end > 0 && /^[ \t]*debugger;?\s*$/.test(text.slice(start, end));
   const siblings = ancestors.at(-1)!;
-  return alone && siblings.type === 'BlockStatement' && siblings.body.length > 1 ? [{ start, end, text: '' }] : undefined;
+  return alone && siblings.type === 'BlockStatement' && siblings.body.length > 1
+    ? [{ start, end, text: '' }]
+    : undefined;
 }
 
 export const debugLeftover: Rule = {

@@ -14,7 +14,8 @@ interface Course {
   waits: boolean;
 }
 
-const BOUNDED = /signal|abort|cancel|deadline|back.?off|\b(?!set|clear)\w*timeout|Date\.now|performance\.now|\*\*|\*=|Math\.pow|\bprompt|question/i;
+const BOUNDED =
+  /signal|abort|cancel|deadline|back.?off|\b(?!set|clear)\w*timeout|Date\.now|performance\.now|\*\*|\*=|Math\.pow|\bprompt|question/i;
 const COMPARES = /[^=]>|</;
 
 function isForever({ test }: Loop): boolean {
@@ -28,7 +29,11 @@ function runsUntilSuccess(context: CodeContext, { test, body }: Loop, { waits }:
   if (test.argument.type !== 'Identifier' || body.type !== 'BlockStatement') return false;
   const attempt = body.body.find((statement) => statement.type === 'TryStatement');
   const sets = `${test.argument.name} = `;
-  return Boolean(attempt?.handler) && sourceOf(context, body).split(sets).length === 2 && sourceOf(context, attempt!.block).includes(sets);
+  return (
+    Boolean(attempt?.handler) &&
+    sourceOf(context, body).split(sets).length === 2 &&
+    sourceOf(context, attempt!.block).includes(sets)
+  );
 }
 
 function isEndless(context: CodeContext, loop: Loop, course: Course): boolean {
@@ -40,7 +45,9 @@ function isEndless(context: CodeContext, loop: Loop, course: Course): boolean {
   const attempt = exit.find((node) => node.type === 'TryStatement');
   if (attempt?.handler) return contains(attempt.block, exit.at(-1)!) && (conditions.length === 0 || course.waits);
   // Polling ends as soon as the answer is good; a worker goes on to do something with it.
-  return course.waits && conditions.some((condition) => /\bok\b|ready|success|status|complete|healthy/i.test(condition));
+  return (
+    course.waits && conditions.some((condition) => /\bok\b|ready|success|status|complete|healthy/i.test(condition))
+  );
 }
 
 /** The handler of a failure that holds this call with no condition in between. */
@@ -76,7 +83,12 @@ function retriesItself(context: CodeContext, call: CallExpression): boolean {
   if (!owner || !(isMethod ? ownName.endsWith(`.${name}`) : ownName === name)) return false;
   const sameArguments = call.arguments.every((arg) => arg.type === 'Identifier');
   const text = sourceOf(context, owner);
-  return sameArguments && !BOUNDED.test(text) && !/\+\+|--|[+-]=/.test(text) && !/\b(?:if|throw)\b/.test(sourceOf(context, handler));
+  return (
+    sameArguments &&
+    !BOUNDED.test(text) &&
+    !/\+\+|--|[+-]=/.test(text) &&
+    !/\b(?:if|throw)\b/.test(sourceOf(context, handler))
+  );
 }
 
 function visit(context: CodeContext): Visitor {
@@ -105,7 +117,9 @@ function visit(context: CodeContext): Visitor {
     const from = isPlainBreak ? around.findLastIndex((outer) => isLoop(outer) || outer.type === 'SwitchStatement') : 0;
     for (let index = from; index < around.length; index++) {
       const inside = around.slice(index + 1);
-      const isCaught = inside.some((outer) => outer.type === 'TryStatement' && outer.handler && contains(outer.block, node));
+      const isCaught = inside.some(
+        (outer) => outer.type === 'TryStatement' && outer.handler && contains(outer.block, node),
+      );
       if (node.type !== 'ThrowStatement' || !isCaught) courses.get(around[index]!)?.exits.push(inside);
     }
   };

@@ -13,7 +13,8 @@ type Stub = Pick<Draft, 'line' | 'column' | 'symbol' | 'message' | 'fix'> & { ow
 
 const MAY_HAVE_STUBS = /implement|todo/i;
 const UNFINISHED = /not.?(?:yet.?)?implemented|unimplemented|to be implemented|implement me|^todo\b/i;
-const PROMISED = /^(?:todo|fixme)\W*(?:\w+ )?implement|^not (?:yet )?implemented|in a real (?:implementation|app)|^placeholder implementation/im;
+const PROMISED =
+  /^(?:todo|fixme)\W*(?:\w+ )?implement|^not (?:yet )?implemented|in a real (?:implementation|app)|^placeholder implementation/im;
 
 /** Left for a subclass to fill, or refused on purpose. */
 const DELIBERATE = /sub.?class|overrid|derived|abstract|must |should |support|intention|\b(?:for|in|on|by) (?!now)\S/i;
@@ -37,7 +38,9 @@ function symptomOf(context: CodeContext, fn: FunctionNode): string | undefined {
   if (fn.body?.type !== 'BlockStatement' || others.length > 0) return undefined;
   if (only && throwsUnfinished(only)) return 'only throws "not implemented"';
   const isHollow = !only || (only.type === 'ReturnStatement' && isEmptyValue(only.argument));
-  return isHollow && PROMISED.test(proseIn(context, fn.body)) ? 'does nothing but promise an implementation' : undefined;
+  return isHollow && PROMISED.test(proseIn(context, fn.body))
+    ? 'does nothing but promise an implementation'
+    : undefined;
 }
 
 function isBase({ abstract, id }: Class): boolean {
@@ -49,7 +52,11 @@ function visit(context: CodeContext<Stub>): Visitor {
     const symptom = symptomOf(context, fn);
     const parent = context.ancestors.at(-1)!;
     // A callback, or a member of an object such as a context's default value, stands in until the real one comes.
-    if (!symptom || !/^(?:Program|Export|MethodDefinition|PropertyDefinition|VariableDeclarator|Block)/.test(parent.type)) return;
+    if (
+      !symptom ||
+      !/^(?:Program|Export|MethodDefinition|PropertyDefinition|VariableDeclarator|Block)/.test(parent.type)
+    )
+      return;
     const symbol = functionName([...context.ancestors, fn]);
     const stub = { symbol, message: `${symbol} ${symptom}.`, fix: 'Write it, or delete it and whatever calls it.' };
     const owner = context.ancestors.at(-3);
@@ -73,15 +80,11 @@ export const stub: Rule<Stub> = {
   },
   roles: PRODUCTION,
   needs: [survey],
-  local: true,
+  local: 'visit',
   visit,
   conclude(context) {
     for (const { owner, ...draft } of allNotes(context)) {
-      const { file } = draft;
-      const { heirs, exportedBy } = usagesIn(context).of({ file, symbol: owner });
-      // Only a whole scan sees the subclasses of an exported class.
-      const seesHeirs = !exportedBy || context.notesOf(survey).size >= context.project.modules.size / 2;
-      if (heirs.length === 0 && seesHeirs) context.report(draft);
+      if (usagesIn(context).of({ file: draft.file, symbol: owner }).heirs.length === 0) context.report(draft);
     }
   },
 };

@@ -13,7 +13,10 @@ const ABOUT_FAILURE =
 
 function isExplained(context: CodeContext, handler: Span, statement: Span): boolean {
   const beside = proseBeside(context, handler);
-  return (beside !== '' && !PUT_OFF.test(beside)) || [statement, handler].some((at) => ABOUT_FAILURE.test(proseAbove(context, at)));
+  return (
+    (beside !== '' && !PUT_OFF.test(beside)) ||
+    [statement, handler].some((at) => ABOUT_FAILURE.test(proseAbove(context, at)))
+  );
 }
 
 function givesNothing(node: Node): boolean {
@@ -39,7 +42,10 @@ function droppingStatement(ancestors: readonly Node[]): Node | undefined {
 /** `promise.catch(…)` only marks a promise as handled when something else awaits it. */
 function isAwaitedElsewhere({ text }: CodeContext, { callee }: CallExpression): boolean {
   const promise = callee.type === 'MemberExpression' && dottedName(callee.object);
-  return Boolean(promise) && [';', ')', '\n', '\r'].some((end) => ['await', 'return'].some((verb) => text.includes(`${verb} ${promise}${end}`)));
+  return (
+    Boolean(promise) &&
+    [';', ')', '\n', '\r'].some((end) => ['await', 'return'].some((verb) => text.includes(`${verb} ${promise}${end}`)))
+  );
 }
 
 export const swallowedError: Rule = {

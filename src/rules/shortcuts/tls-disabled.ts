@@ -13,7 +13,10 @@ const OPT_IN = /insecure|unsafe|ignore|skip|self.?signed|verif|reject|allow|acce
 
 function acceptsAnyName(node: Node): boolean {
   const givesNothing = (part: Node | null): boolean =>
-    !part || dottedName(part) === 'undefined' || isLiteral(part, null) || (part.type === 'ReturnStatement' && givesNothing(part.argument));
+    !part ||
+    dottedName(part) === 'undefined' ||
+    isLiteral(part, null) ||
+    (part.type === 'ReturnStatement' && givesNothing(part.argument));
   return isFunction(node) && statementsOf(node).every(givesNothing);
 }
 

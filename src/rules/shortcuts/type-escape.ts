@@ -33,11 +33,21 @@ function visit(context: CodeContext): Visitor {
     const silenced = TS_SWITCH.exec(comment.value)?.[1];
     const blanket = BLANKET_DISABLE.exec(comment.value)?.[1];
     if ((!silenced && !blanket) || proseAround(context, comment)) return;
-    if (silenced) report(comment, `${silenced} hides type errors and gives no reason.`, 'Fix the errors and delete it.');
-    else report(comment, `${blanket} silences every lint rule and gives no reason.`, 'Fix the code, or name the one rule.');
+    if (silenced)
+      report(comment, `${silenced} hides type errors and gives no reason.`, 'Fix the errors and delete it.');
+    else
+      report(
+        comment,
+        `${blanket} silences every lint rule and gives no reason.`,
+        'Fix the code, or name the one rule.',
+      );
   }
 
-  return { Program: () => context.comments.forEach(checkComment), TSAsExpression: checkCast, TSTypeAssertion: checkCast };
+  return {
+    Program: () => context.comments.forEach(checkComment),
+    TSAsExpression: checkCast,
+    TSTypeAssertion: checkCast,
+  };
 }
 
 export const typeEscape: Rule = {

@@ -22,10 +22,13 @@ export function isConstant({ callee, arguments: [first, second] }: CallExpressio
   if (/^assert(?:\.ok)?$/.test(dottedName(callee))) return isTruthy(first);
   if (dottedName(callee).startsWith('assert.')) return COMPARES.test(name) && isSameConstant(first, second);
   let subject = leftOf(callee);
-  while (subject?.type === 'MemberExpression' && /^(?:to|be|deep)$/.test(lastName(subject) ?? '')) subject = subject.object;
+  while (subject?.type === 'MemberExpression' && /^(?:to|be|deep)$/.test(lastName(subject) ?? ''))
+    subject = subject.object;
   if (subject?.type !== 'CallExpression' || dottedName(subject.callee) !== 'expect') return false;
   const [actual] = subject.arguments;
-  return COMPARES.test(name) ? isSameConstant(actual, first) : /^toBe(?:Truthy|Defined|True)$/.test(name) && isTruthy(actual);
+  return COMPARES.test(name)
+    ? isSameConstant(actual, first)
+    : /^toBe(?:Truthy|Defined|True)$/.test(name) && isTruthy(actual);
 }
 
 /** Whether any name in the call's chain asserts. `expect(value)` with no matcher does not. */

@@ -14,9 +14,11 @@ import { nameTest, testCallOf, type TestCall } from './test-calls.ts';
 type Suspect = Pick<Draft, 'line' | 'column' | 'symbol' | 'message'> & { calls: string[] };
 
 const TYPE_TEST = /@ts-expect-error|\bsatisfies\b|\btype \w+ = /;
-const SMOKE_TEST = /\b(?:not|n't|never|without|no) (?:\w+ )?(?:throw|crash|error|fail|reject|hang|exception)|compiles|type.?check|\btypes?\b/i;
+const SMOKE_TEST =
+  /\b(?:not|n't|never|without|no) (?:\w+ )?(?:throw|crash|error|fail|reject|hang|exception)|compiles|type.?check|\btypes?\b/i;
 const FINDS_CALLS = /(?<![\w$.])[\w$]+(?=(?:\??\.[\w$]+)*\s*[(<`])/g;
-const ASSERTION_LIBRARY = /assert|chai|expect|vitest|jest|testing-library|playwright|supertest|nock|sinon|^(?:should|ava|tap)$/;
+const ASSERTION_LIBRARY =
+  /assert|chai|expect|vitest|jest|testing-library|playwright|supertest|nock|sinon|^(?:should|ava|tap)$/;
 const TEST_RUNNER = /^(?:vitest|@jest\/globals|(?:node|bun):test|@testing-library\/.*)$/;
 
 /** What a file's walk has seen so far. */

@@ -5,12 +5,16 @@ import type { Rule } from '../rule.ts';
 import { statementsOf } from '../syntax.ts';
 import { nameTest, testCallOf, type TestCall } from './test-calls.ts';
 
-const GIVES_REASON = /\bskip(?:ped|ping)?\b\W|because|flak|todo|fixme|until|requires|blocked|disabled|broken|not (?:yet )?(?:supported|implemented)|#\d|https?:/i;
+const GIVES_REASON =
+  /\bskip(?:ped|ping)?\b\W|because|flak|todo|fixme|until|requires|blocked|disabled|broken|not (?:yet )?(?:supported|implemented)|#\d|https?:/i;
 
 function isExplained(context: CodeContext, call: CallExpression, { title, body }: TestCall): boolean {
   const opening = { start: body.start, end: statementsOf(body)[0]?.start ?? body.end };
   if (proseAround(context, call.callee)) return true;
-  return GIVES_REASON.test(proseIn(context, opening)) || /[-([:]/.test(title ?? '') && GIVES_REASON.test(title!.replace(/^[^-([:]*/, ''));
+  return (
+    GIVES_REASON.test(proseIn(context, opening)) ||
+    (/[-([:]/.test(title ?? '') && GIVES_REASON.test(title!.replace(/^[^-([:]*/, '')))
+  );
 }
 
 export const skipped: Rule = {

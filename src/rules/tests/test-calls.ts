@@ -14,7 +14,8 @@ export interface TestCall {
 }
 
 const DECLARES = /^([xf]?)(?:(it|test|specify)|describe|suite|context)$/;
-const MODIFIER = /^(?:only|skip|todo|fixme|each|for|concurrent|sequential|serial|parallel|skipIf|runIf|fails|failing|describe|test)$/;
+const MODIFIER =
+  /^(?:only|skip|todo|fixme|each|for|concurrent|sequential|serial|parallel|skipIf|runIf|fails|failing|describe|test)$/;
 const LONGEST_TITLE = 80;
 
 /** The next link to the left in a chain such as `it.each(rows)('title')`. */
@@ -43,7 +44,8 @@ export function testCallOf(call: CallExpression): TestCall | undefined {
   if (prefix) marks.set(prefix === 'x' ? 'skip' : 'only', root);
   for (const options of call.arguments) {
     for (const option of options.type === 'ObjectExpression' ? options.properties : []) {
-      if (option.type === 'Property') marks.set(isLiteral(option.value, true) ? `${keyOf(option)}` : `${keyOf(option)}If`, option);
+      if (option.type === 'Property')
+        marks.set(isLiteral(option.value, true) ? `${keyOf(option)}` : `${keyOf(option)}If`, option);
     }
   }
   return { kind: test && !marks.has('describe') ? 'test' : 'suite', title: stringOf(call.arguments[0]), body, marks };

@@ -105,7 +105,7 @@ export function openView(tree: Tree, { settings, ruleSet, reader }: LintSession,
     for (const [file, facts] of focus) for (const into of [known, checked]) into.set(file, facts);
     const project = await projectAround([...focus.keys()], (edge) => towardsDeclarations(edge, focus));
     const { drafts, diagnostics } = concludeRules(
-      ruleSet.rules.filter(({ local }) => local),
+      ruleSet.rules.filter(({ local }) => local === true),
       project,
       focus,
     );
