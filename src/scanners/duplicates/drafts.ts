@@ -67,11 +67,15 @@ function toDraft(family: Family, home: Home, unshared: readonly string[]): Draft
   };
 }
 
+/** Tying separate packages together pays only for a whole function or a long exact copy. */
+function isWorthAPackage(family: Family): boolean {
+  return isWholeFunctions(family) || (!family.near && linesSaved(family) >= 20);
+}
+
 /** One finding a family, placed at a copy that should go. */
 export function duplicateDrafts(families: readonly Family[], project: Project): Draft[] {
   const homeOf = homeFinder(project);
-  // Tying separate packages together is worth it only for a whole function.
   return families
-    .filter((family) => isWholeFunctions(family) || !areIndependent(project, family.copies))
+    .filter((family) => isWorthAPackage(family) || !areIndependent(project, family.copies))
     .map((family) => toDraft(family, homeOf(family.copies), privateNames(project, family.copies)));
 }
