@@ -7,6 +7,7 @@ const checkSchema = z.object({
   name: z.string(),
   outcome: z.enum(['passed', 'failed', 'failing-on-base', 'unavailable']),
   together: z.boolean().optional(),
+  note: z.string().optional(),
 });
 
 const branchSchema = z.object({
@@ -55,7 +56,7 @@ export async function readLastNight(files: StateFiles, mode: NightMode): Promise
 }
 
 export async function saveLastNight(state: State, mode: NightMode, night: LastNight): Promise<void> {
-  // Parsing drops every field that the schema lacks, such as a check's output.
+  // Parsing drops every field that the schema lacks, so that no finding is published here.
   const text = `${JSON.stringify({ version: 1, ...schema.parse(night) }, null, 1)}\n`;
   await state.update('Record the night', () => ({ [fileOf(mode)]: text }));
 }

@@ -1,5 +1,6 @@
+import { commentOnce } from '../../github/comments.ts';
 import { addLabels, updateIssue } from '../../github/issues.ts';
-import { withoutMarker } from '../../github/markers.ts';
+import { defineMarker, withoutMarker } from '../../github/markers.ts';
 import { createPull, getPull, requestReviews, setDraft, type Pull } from '../../github/pulls.ts';
 import type { PullReport } from '../../model/night.ts';
 import type { PullRecord } from '../../model/pull-records.ts';
@@ -17,6 +18,8 @@ interface Outcome {
   pull: Pull;
   record: PullRecord;
 }
+
+const outdatedMarker = defineMarker('outdated', {});
 
 const outcomeOf = (action: PullReport['action'], pull: Pull, mark: Mark): Outcome => ({
   action,
@@ -70,6 +73,14 @@ async function withdraw({ github }: PullDesk, { pull, mark }: OwnPull, reason: s
   return { action: 'withdrawn', pull, record: closedRecord(openRecord(pull, mark), 'withdrawn', closedAt) };
 }
 
+async function warn({ github }: PullDesk, own: OwnPull): Promise<Outcome> {
+  const text =
+    'Some of what this fixes is no longer a finding on the base branch, so code that it removes may now be in use. ' +
+    'Check that before you merge. entropy leaves it open because a person has worked on it.';
+  await commentOnce(github, own.pull.number, outdatedMarker.write({}, text));
+  return kept(own);
+}
+
 async function merge(desk: PullDesk, own: OwnPull): Promise<Outcome> {
   if (!(await mergeIfReady(desk, own))) return kept(own);
   const record = closedRecord(openRecord(own.pull, own.mark), 'merged', desk.now.toISOString());
@@ -82,6 +93,7 @@ async function applyStep(desk: PullDesk, observed: Observed, step: Step): Promis
   const { own } = step;
   if (step.action !== 'withdraw' && observed.unfinished.has(own.pull.number)) await announce(desk, own.pull, own.mark);
   if (step.action === 'keep') return kept(own);
+  if (step.action === 'warn') return warn(desk, own);
   if (step.action === 'merge') return merge(desk, own);
   // Verifying takes a while, and a person may have answered or pushed meanwhile.
   const latest = await getPull(desk.github, own.pull.number);

@@ -4,6 +4,7 @@ import { compareText } from '../../model/collections.ts';
 import { applyTicks, type PullRecord } from '../../model/pull-records.ts';
 import { tickedBoxes } from '../../reports/night/dashboard.ts';
 import { readPullLedger, withRecords } from '../../store/pull-records.ts';
+import { isShallow } from '../../workspace/history.ts';
 import { BRANCH_PREFIX, isAncestor, isOwnCommit, listOwnBranches } from '../../workspace/own-branches.ts';
 import { trackingRef } from '../../workspace/remote.ts';
 import { findDashboard } from './dashboard.ts';
@@ -60,9 +61,14 @@ async function readClosed({ github }: PullDesk, known: PullRecord[], open: Pull[
   return [...vanished, ...answered];
 }
 
-/** One commit of ours on the base branch's history, or a commit that we are known to have pushed. */
-async function holdsOnlyOurs({ repository, base }: PullDesk, tip: string, pushed: Set<string>): Promise<boolean> {
-  return pushed.has(tip) || ((await isOwnCommit(repository, tip)) && isAncestor(repository, `${tip}^`, base));
+/** Whether a branch is a commit that we recorded, or else one that a killed run pushed: ours, straight on the base. */
+async function holdsOnlyOurs({ repository, base }: PullDesk, tip: string, records: PullRecord[]): Promise<boolean> {
+  if (records.some(({ commit }) => commit === tip)) return true;
+  if (!(await isOwnCommit(repository, tip))) return false;
+  if (!(await isShallow(repository.root))) return isAncestor(repository, `${tip}^`, base);
+  // A shallow clone cannot show what the base holds, but it shows a branch that grew from one of ours.
+  const open = records.filter(({ outcome }) => outcome === 'open');
+  return !(await Promise.all(open.map(({ commit }) => isAncestor(repository, commit, tip)))).includes(true);
 }
 
 /** Reads, and changes nothing on GitHub. */
@@ -82,9 +88,8 @@ export async function observePulls(desk: PullDesk): Promise<Observed> {
   ];
   const records = applyTicks(withRecords(ledger.pulls, newer), tickedBoxes(dashboard?.body ?? ''));
 
-  const pushed = new Set(records.map(({ commit }) => commit));
   const blocked = new Set(others.filter((pull) => !pull.fromFork && tips.has(pull.branch)).map(({ branch }) => branch));
-  for (const [branch, tip] of tips) if (!(await holdsOnlyOurs(desk, tip, pushed))) blocked.add(branch);
+  for (const [branch, tip] of tips) if (!(await holdsOnlyOurs(desk, tip, records))) blocked.add(branch);
   const own = ours.map(({ pull, mark }) => ({
     // GitHub's API can lag behind its git server.
     pull: { ...pull, head: tips.get(pull.branch) ?? pull.head },

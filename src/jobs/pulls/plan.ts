@@ -11,6 +11,7 @@ export type Step =
   | { action: 'open'; change: Change }
   | { action: 'refresh'; own: OwnPull; change: Change }
   | { action: 'withdraw'; own: OwnPull; reason: string }
+  | { action: 'warn'; own: OwnPull }
   | { action: 'keep'; own: OwnPull }
   | { action: 'merge'; own: OwnPull };
 
@@ -25,6 +26,9 @@ export interface PlanInput {
   settings: Pick<Settings['pullRequests'], 'maxNew' | 'maxOpen'>;
   now: Date;
 }
+
+/** A marker lists them all, and must fit in a body beside the text. */
+const MAX_FINDINGS = 300;
 
 /** Refactors are made afresh after each scan; any other pull request of ours stays as it is. */
 export const isRemade = ({ takenOver, pull }: OwnPull): boolean => !takenOver && Boolean(parseBranchName(pull.branch));
@@ -44,8 +48,13 @@ function withdrawalReason(own: OwnPull, { anyRemains }: PlanInput): string | und
   return isRemade(own) ? 'it no longer applies, or no longer passes its checks' : undefined;
 }
 
+/** We may not close what a person has taken over, but code that it deletes may have come into use. */
+function isOutdated({ mark }: OwnPull, { anyRemains }: PlanInput): boolean {
+  return !mark.withdrawn && mark.findings.some((finding) => anyRemains?.([finding]) === false);
+}
+
 function stepFor(own: OwnPull, input: PlanInput): Step {
-  if (own.takenOver) return { action: 'keep', own };
+  if (own.takenOver) return { action: isOutdated(own, input) ? 'warn' : 'keep', own };
   const change = input.changes.find(({ mark }) => mark.branch === own.pull.branch);
   if (change && needsRefresh(own, change)) return { action: 'refresh', own, change };
   const reason = change ? undefined : withdrawalReason(own, input);
@@ -76,6 +85,7 @@ export function planPulls(input: PlanInput): { steps: Step[]; waiting: WaitingRe
   const obstacleTo = ({ mark }: Change): string | undefined => {
     if (blocked.has(mark.branch)) return `A person's work is on the branch ${mark.branch}.`;
     if (pausedKinds(records).includes(mark.kind)) return PAUSED;
+    if (mark.findings.length > MAX_FINDINGS) return 'It fixes too much to remember. Lower pullRequests.maxLines.';
     const taken = new Set(steps.flatMap(filesOf));
     if (mark.files.some((file) => taken.has(file))) return 'Another of our pull requests changes the same files.';
     return steps.length < capacity ? undefined : NO_SLOT;

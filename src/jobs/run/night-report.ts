@@ -5,6 +5,7 @@ import type { BranchReport, NightReport } from '../../model/night.ts';
 import type { ScanResult } from '../../model/scan-result.ts';
 import type { LastNight } from '../../store/last-night.ts';
 import { openCache } from '../../workspace/cache.ts';
+import { git } from '../../workspace/git.ts';
 import { isShallow } from '../../workspace/history.ts';
 import { inputsOf, type Night } from './night.ts';
 import type { Delivery } from './outlet.ts';
@@ -44,7 +45,9 @@ export function changesOf(
 /** What a user might not expect of this run. */
 export async function notesOn(night: Night, refactoring: Refactoring | undefined): Promise<Diagnostic[]> {
   const { repository, base, head } = night;
+  const isDirty = (await git(repository.root, ['status', '--porcelain'])) !== '';
   const notes = [
+    isDirty && 'Uncommitted work was not scanned. "entropy scan" reads the working tree.',
     base !== head && 'Your checkout is behind origin, so the newer commit on origin was scanned.',
     refactoring?.wakeAt !== undefined &&
       (await isShallow(repository.root)) &&

@@ -46,8 +46,9 @@ function worstFindings({ findings = [] }: NightReport, colors: Colors): string[]
     ]);
 }
 
-function checkLine({ name, outcome, together }: Check): string {
-  return `${CHECK_OUTCOMES[outcome]}: ${printable(name)}${together ? ', on all branches together' : ''}`;
+function checkLine({ name, outcome, together, note }: Check): string {
+  const line = `${CHECK_OUTCOMES[outcome]}: ${name}${together ? ', on all branches together' : ''}`;
+  return printable(note && outcome !== 'passed' ? `${line}. ${note}` : line);
 }
 
 /** A night's branches mostly meet the same checks, which are then listed once. */

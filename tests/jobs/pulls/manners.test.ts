@@ -49,6 +49,10 @@ test("leaves a person's commits and a reopened pull request alone, and trusts no
   await setState(3, 'open');
   const third = await publishNight(hub, hosted, [], { day: 2 });
   expect(third.actions).toEqual(['a taken-over', 'b taken-over', 'c taken-over']);
+  const warned = hosted.issues.filter(({ comments }) =>
+    comments.some(({ body }) => body.includes('may now be in use')),
+  );
+  expect(warned.map(({ number }) => number)).toEqual([1, 2]);
   expect(pullFrom('forged').state).toBe('open');
 });
 

@@ -53,7 +53,7 @@ test('a plan keeps to the caps, the refusals and the work of people, and leaves 
     expect(opened.length).toBeLessThanOrEqual(Math.max(0, Math.min(3, 5 - staying.length + opened.length)));
     expect(opened.flatMap(({ change }) => change.mark.files)).not.toContain(`${declined}`);
     expect(
-      steps.filter((step: any) => step.action === 'merge' || (step.own?.takenOver && step.action !== 'keep')),
+      steps.filter((step: any) => step.action === 'merge' || (step.own?.takenOver && !/keep|warn/.test(step.action))),
     ).toEqual([]);
     expect(scanned || staying.length === steps.length).toBe(true);
   };
