@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { createGitHub } from '../../../src/github/client.ts';
 import type { Fault, LoggedRequest } from '../../support/github/server.ts';
-import { hostShop, publishNight, visibleState } from './harness.ts';
+import { visibleState } from '../../support/github/visible-state.ts';
+import { hostShop, publishNight } from '../../support/publishing.ts';
 
 const TONIGHT = ['a', 'c'];
 

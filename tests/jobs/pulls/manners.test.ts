@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { reviewsOf } from '../../support/github/review-routes.ts';
-import { branchOf, hostShop, publishNight } from './harness.ts';
+import { branchOf, hostShop, publishNight } from '../../support/publishing.ts';
 
 const SLOT = 'Waits for a free slot.';
 

@@ -3,7 +3,7 @@ import { runNightly } from '../../../src/jobs/run/nightly.ts';
 import { openRepository } from '../../../src/workspace/git.ts';
 import { startGitHub } from '../../support/github/server.ts';
 import { app, makeRepo } from '../../support/repo.ts';
-import { asMaintainer } from '../pulls/harness.ts';
+import { asMaintainer } from '../../support/publishing.ts';
 
 const dead = (name: string) => `export function ${name}() {\n  return '${name}';\n}\n`;
 

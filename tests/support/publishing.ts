@@ -1,18 +1,18 @@
 // Publishing alone, with changes made by hand, so that many nights cost little.
 import { execFileSync } from 'node:child_process';
 import { onTestFinished } from 'vitest';
-import { settingsSchema } from '../../../src/config/schema.ts';
-import type { GitHub } from '../../../src/github/client.ts';
-import { findBase } from '../../../src/jobs/pulls/base.ts';
-import { openGitHubOutlet } from '../../../src/jobs/run/github-outlet.ts';
-import { openState } from '../../../src/store/state-branch.ts';
-import { openRepository } from '../../../src/workspace/git.ts';
-import { OUR_IDENTITY } from '../../../src/workspace/own-branches.ts';
-import { commitTree } from '../../../src/workspace/tree.ts';
-import { reviewRoutes } from '../../support/github/review-routes.ts';
-import { startGitHub, type StandIn } from '../../support/github/server.ts';
-import type { HostedRepository } from '../../support/github/world.ts';
-import { makeRepo, TEST_ENV, type Files } from '../../support/repo.ts';
+import { settingsSchema } from '../../src/config/schema.ts';
+import type { GitHub } from '../../src/github/client.ts';
+import { findBase } from '../../src/jobs/pulls/base.ts';
+import { openGitHubOutlet } from '../../src/jobs/run/github-outlet.ts';
+import { openState } from '../../src/store/state-branch.ts';
+import { openRepository } from '../../src/workspace/git.ts';
+import { OUR_IDENTITY } from '../../src/workspace/own-branches.ts';
+import { commitTree } from '../../src/workspace/tree.ts';
+import { reviewRoutes } from './github/review-routes.ts';
+import { startGitHub, type StandIn } from './github/server.ts';
+import type { HostedRepository } from './github/world.ts';
+import { makeRepo, TEST_ENV, type Files } from './repo.ts';
 
 const DATE = '2024-01-02T00:00:00Z';
 
@@ -119,24 +119,4 @@ export function asMaintainer(hub: StandIn, hosted: HostedRepository, repo: Retur
     },
     openPull: (head: string, body = '') => api.pulls.create({ ...at, head, base: 'main', title: 'Mine', body }),
   };
-}
-
-/** All that a person could see of a hosted repository, apart from the state branch's history. */
-export function visibleState(hosted: HostedRepository) {
-  const issues = hosted.issues.map(({ title, body, state, labels, comments, pull }) => ({
-    title,
-    body,
-    state,
-    labels,
-    comments: comments.map((comment) => comment.body),
-    pull: pull && { ...pull, lastBase: undefined },
-  }));
-  const branches = hosted.git(
-    'for-each-ref',
-    '--format=%(refname) %(objectname)',
-    'refs/heads/main',
-    'refs/heads/entropy',
-  );
-  const records = hosted.git('show', 'entropy-state:pull-requests.json');
-  return JSON.parse(JSON.stringify({ issues, branches, records }).replaceAll(hosted.url, 'URL'));
 }

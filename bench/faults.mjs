@@ -1,0 +1,55 @@
+// Fails `entropy run --publish` at each of its writes in turn, and compares where that ends with a clean run.
+// Usage: npm run build && node bench/faults.mjs [kill] [502] [drop]
+import { rmSync } from 'node:fs';
+import { createJiti } from 'jiti';
+
+const jiti = createJiti(import.meta.url);
+const { app, makeRepo, startEntropy, tempDir } = await jiti.import('../tests/support/repo.ts');
+const { startGitHub } = await jiti.import('../tests/support/github/server.ts');
+const { visibleState } = await jiti.import('../tests/support/github/visible-state.ts');
+
+const scratch = (process.env.TMPDIR = tempDir());
+const hub = await startGitHub();
+hub.setTime(new Date());
+const repo = makeRepo({
+  'package.json': app({ main: 'src/index.js' }),
+  'layers.config.ts': "export default { verify: 'node src/index.js' };\n",
+  CODEOWNERS: `* @${hub.account('maintainer').login}\n`,
+  'src/index.js': "import { b } from './b.js';\n\nexport const a = () => b();\n",
+  'src/b.js': "import { a } from './index.js';\n\nexport const b = () => a();\n",
+  'src/dead.js': 'export const dead = 1;\n',
+});
+
+/** Runs on a new copy of the repository, with the fault at that write. A killed run is followed by another. */
+async function publish(fault, at) {
+  const hosted = hub.host(repo, `acme/${fault}-${at}`);
+  const start = () => startEntropy(['run', '--publish'], { cwd: clone.dir, env: { ...hub.env(), TMPDIR: scratch } });
+  const clone = hub.clone(hosted);
+  const writes = [];
+  let run = start();
+  hub.fault = ({ write, operation }) => {
+    if (!write || writes.push(operation) !== at) return undefined;
+    if (fault === 'kill') run.child.kill('SIGKILL');
+    return fault === 'kill' ? 'drop' : fault;
+  };
+  if ((await run.done).code === null) run = start();
+  const { code, stderr } = await run.done;
+  if (code !== 0) throw new Error(`${fault} at write ${at}: ${stderr}`);
+  const state = { ...visibleState(hosted), files: hosted.git('ls-tree', '-r', '--name-only', 'entropy-state') };
+  // Due dates follow the machine's clock.
+  return { writes, state: JSON.stringify(state).replace(/\d{4}-\d\d-\d\d[T ][\d:.]+/g, 'TIME') };
+}
+
+try {
+  const clean = await publish('none', 0);
+  for (const fault of process.argv.length > 2 ? process.argv.slice(2) : ['kill', '502', 'drop']) {
+    for (const [index, operation] of clean.writes.entries()) {
+      const same = (await publish(fault, index + 1)).state === clean.state;
+      console.log(`${fault} at write ${index + 1} (${operation}): ${same ? 'same as a clean run' : 'DIFFERS'}`);
+      if (!same) process.exitCode = 1;
+    }
+  }
+} finally {
+  await hub.close();
+  rmSync(scratch, { recursive: true, force: true });
+}
