@@ -1,14 +1,14 @@
 // Fails `entropy run --publish` at each of its writes in turn, and compares where that ends with a clean run.
 // Usage: npm run build && node bench/faults.mjs [kill] [502] [drop]
-import { rmSync } from 'node:fs';
 import { createJiti } from 'jiti';
 
 const jiti = createJiti(import.meta.url);
-const { app, makeRepo, startEntropy, tempDir } = await jiti.import('../tests/support/repo.ts');
-const { startGitHub } = await jiti.import('../tests/support/github/server.ts');
-const { visibleState } = await jiti.import('../tests/support/github/visible-state.ts');
+const support = (name) => jiti.import(`../tests/support/${name}.ts`);
+process.on('exit', (await support('scratch')).default());
+const { app, makeRepo, startEntropy } = await support('repo');
+const { startGitHub } = await support('github/server');
+const { visibleState } = await support('github/visible-state');
 
-const scratch = (process.env.TMPDIR = tempDir());
 const hub = await startGitHub();
 hub.setTime(new Date());
 const repo = makeRepo({
@@ -23,7 +23,7 @@ const repo = makeRepo({
 /** Runs on a new copy of the repository, with the fault at that write. A killed run is followed by another. */
 async function publish(fault, at) {
   const hosted = hub.host(repo, `acme/${fault}-${at}`);
-  const start = () => startEntropy(['run', '--publish'], { cwd: clone.dir, env: { ...hub.env(), TMPDIR: scratch } });
+  const start = () => startEntropy(['run', '--publish'], { cwd: clone.dir, env: hub.env() });
   const clone = hub.clone(hosted);
   const writes = [];
   let run = start();
@@ -51,5 +51,4 @@ try {
   }
 } finally {
   await hub.close();
-  rmSync(scratch, { recursive: true, force: true });
 }

@@ -13,4 +13,5 @@ console.log(renderReceipt(checkout('ada', cart)));
 
 if (process.argv.includes('--history')) console.log(Admin.history('ada').join('\n'), Admin.spent('ada'));
 if (process.argv.includes('--settle')) Admin.settle('ada');
+if (process.argv.includes('--ship')) Admin.ship('ada');
 if (process.argv.includes('--cancel')) Admin.cancel('ada');

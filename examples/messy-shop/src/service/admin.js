@@ -1,5 +1,7 @@
 import { ordersOf } from '../repo/orders.js';
 import { charge, refund } from '../repo/payments.js';
+import { bookShipment } from '../repo/shipments.js';
+import { newInvoice } from '../types/invoice.js';
 import { renderCart } from '../ui/cart.js';
 import { formatMoney } from '../ui/money.js';
 import { renderReceipt } from '../ui/receipt.js';
@@ -16,6 +18,11 @@ export class Admin {
   static settle(customer) {
     debugger;
     for (const order of ordersOf(customer)) charge(order).catch(() => {});
+  }
+
+  static ship(customer) {
+    console.log('shipping for', customer);
+    return ordersOf(customer).map((order) => newInvoice(order, bookShipment(order)));
   }
 
   static cancel(customer) {
