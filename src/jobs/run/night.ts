@@ -54,7 +54,10 @@ export async function openNight(repository: Repository, surroundings: Surroundin
   return { ...surroundings, repository, head, base, settings, state, outlet, last };
 }
 
-export const inputsOf = ({ base, settings }: Night): string => hashOf(base, settings, installedVersion());
+/** A local run also notices a new install. Publishing machines install afresh each night, so there it says nothing. */
+export function inputsOf({ repository, github, base, settings }: Night): string {
+  return hashOf(base, settings, installedVersion(), !github && installMark(repository.root));
+}
 
 export const claimId = ({ number, head }: Claimant): string => `${number}:${head}`;
 

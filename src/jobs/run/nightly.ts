@@ -3,6 +3,7 @@ import { NO_SLOT } from '../../model/change.ts';
 import type { NightReport } from '../../model/night.ts';
 import { findPriorities } from '../../scanners/history/priorities.ts';
 import { analyse, type Analysis } from '../../scanners/scan.ts';
+import { linkDependencies } from '../../workspace/dependencies.ts';
 import type { Repository } from '../../workspace/git.ts';
 import { withLock } from '../../workspace/lock.ts';
 import { clearAbandonedWorktrees, withWorktree } from '../../workspace/worktree.ts';
@@ -75,6 +76,8 @@ export function runNightly(repository: Repository, options: NightlyOptions = {})
 
     await options.beforeScan?.();
     return withWorktree(repository, night.base, async (checkout) => {
+      progress('Preparing a worktree');
+      await linkDependencies(repository, checkout);
       const scan = await analyse(checkout, { settings: night.settings, progress });
       await options.afterScan?.(scan);
       return finishNight(night, scan);
