@@ -2,7 +2,7 @@ import { existsSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { didYouMean } from '../config/problems.ts';
 import type { Settings } from '../config/schema.ts';
-import type { FixReport } from '../model/change.ts';
+import { NOTHING_FIXED, type FixReport } from '../model/change.ts';
 import { UserError } from '../model/errors.ts';
 import type { Finding } from '../model/finding.ts';
 import { findingsWithRemedy } from '../refactors/fixable.ts';
@@ -51,8 +51,7 @@ export async function runFix({ paths, rules, dryRun, progress }: FixRequest): Pr
   const wanted = ruleMatcher(rules, project.settings);
   const only = paths.length > 0 ? new Set(filesAt(project.tree, paths)) : undefined;
   const { complete, diagnostics } = result;
-  const nothing = { fixed: [], left: [], caveats: [], files: [], patch: '', checks: [], verified: false };
-  const report: FixReport = { version: 1, complete, dryRun, diagnostics, ...nothing };
+  const report: FixReport = { version: 1, complete, dryRun, diagnostics, ...NOTHING_FIXED };
   if (!findingsWithRemedy(analysis).some(wanted)) return report;
   const { fixWorkingTree } = await import('../refactors/fix.ts');
   return { ...report, ...(await fixWorkingTree(analysis, { dryRun, wanted, only, progress })) };

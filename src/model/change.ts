@@ -75,6 +75,16 @@ export interface FixOutcome extends Pick<Proposal, 'files' | 'checks' | 'verifie
   patch: string;
 }
 
+export const NOTHING_FIXED: FixOutcome = {
+  fixed: [],
+  left: [],
+  caveats: [],
+  files: [],
+  patch: '',
+  checks: [],
+  verified: false,
+};
+
 /** What `fix --format json` prints. */
 export interface FixReport extends FixOutcome {
   version: 1;

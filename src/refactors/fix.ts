@@ -1,5 +1,5 @@
 // `entropy fix`: the same refactors and checks as the nightly run, on the working tree, until nothing is left.
-import type { FixOutcome, LeftAlone } from '../model/change.ts';
+import { NOTHING_FIXED, type FixOutcome, type LeftAlone } from '../model/change.ts';
 import { UserError } from '../model/errors.ts';
 import type { Finding } from '../model/finding.ts';
 import { listOf } from '../model/words.ts';
@@ -8,12 +8,12 @@ import { resolveCommit } from '../workspace/git.ts';
 import { isCode } from '../workspace/paths.ts';
 import { workingTree, type Tree } from '../workspace/tree.ts';
 import { applyFindings, attempt } from './apply.ts';
-import { builder } from './build.ts';
+import { builder, type Built } from './build.ts';
 import { changedFiles, patchBetween, treeWith, uncommittedFiles } from './commits.ts';
 import type { Contents } from './editing/editor.ts';
 import { Refusal } from './editing/refusal.ts';
 import { planChanges, type Change, type Plan } from './plan.ts';
-import { sift } from './sift.ts';
+import { GAVE_UP, sift, type Rejected } from './sift.ts';
 import type { Base } from './verify/step.ts';
 import { stepsFor, summarise } from './verify/steps.ts';
 import { withTrial, type Trial } from './verify/trial.ts';
@@ -59,43 +59,42 @@ function compatible({ editor, changes }: Plan): Change[] {
   });
 }
 
-interface Fixed extends Omit<FixOutcome, 'files' | 'patch'> {
+interface Fixed extends FixOutcome {
   tree: string;
   contents: Contents;
 }
 
 const leftBy = ({ refused, held }: Plan): LeftAlone[] => [...held, ...refused];
 
+/** A change that failed deserves another try once the files concerned are different, or if it never had one. */
+function standsAfter({ change, suspects, reason }: Rejected, { contents }: Built): boolean {
+  return reason !== GAVE_UP.reason && ![...change.files, ...suspects].some((file) => contents.has(file));
+}
+
 async function fixInTrial(trial: Trial, start: Base, first: Plan, plan: Planner): Promise<Fixed> {
-  const outcome: Fixed = {
-    tree: start.tree,
-    contents: new Map(),
-    fixed: [],
-    caveats: [],
-    left: [],
-    checks: [],
-    verified: false,
-  };
-  const tried = new Set<string>();
-  let [base, next] = [start, first];
+  const outcome: Fixed = { ...NOTHING_FIXED, tree: start.tree, contents: new Map() };
+  let [base, next, failures] = [start, first, [] as Rejected[]];
   for (let pass = 0; pass < MAX_PASSES && next.changes.length > 0; pass++) {
     const { full } = await stepsFor(trial, base);
     const build = builder(trial, base, next.editor);
     const { kept, rejected, passed } = await sift(compatible(next), build, full, trial.settings.refactors.maxFailures);
-    for (const { change, reason } of rejected) {
-      outcome.left.push({ findings: change.findings, reason });
-      for (const { fingerprint } of change.findings) tried.add(fingerprint);
-    }
+    failures = [...failures, ...rejected].filter((failure) => !passed || standsAfter(failure, passed.built));
     if (passed) {
-      outcome.fixed.push(...passed.built.fixes);
-      outcome.caveats.push(...kept.flatMap(({ caveats }) => caveats));
-      outcome.contents = new Map([...outcome.contents, ...passed.built.contents]);
-      Object.assign(outcome, { tree: passed.built.tree }, summarise(start, passed.verdicts));
+      Object.assign(outcome, summarise(start, passed.verdicts), {
+        tree: passed.built.tree,
+        contents: new Map([...outcome.contents, ...passed.built.contents]),
+        fixed: [...outcome.fixed, ...passed.built.fixes],
+        caveats: [...outcome.caveats, ...kept.flatMap(({ caveats }) => caveats)],
+      });
     } else if (rejected.length === next.changes.length) break;
     base = { ...(await trial.scan(outcome.tree)), tree: outcome.tree };
-    next = await plan(base, tried);
+    next = await plan(
+      base,
+      new Set(failures.flatMap(({ change }) => change.findings.map(({ fingerprint }) => fingerprint))),
+    );
   }
-  return { ...outcome, left: [...outcome.left, ...leftBy(next)] };
+  const failed = failures.map(({ change, reason }) => ({ findings: change.findings, reason }));
+  return { ...outcome, left: [...failed, ...leftBy(next)] };
 }
 
 /** Verification takes a while, and what was proved holds only for the code as it was. */
@@ -116,9 +115,7 @@ export async function fixWorkingTree(analysis: Analysis, options: FixOptions): P
   const plan = planner(working, uncommitted, options);
   options.progress?.('Planning refactors');
   const first = await plan(analysis, new Set());
-  if (first.changes.length === 0) {
-    return { fixed: [], caveats: [], files: [], left: leftBy(first), patch: '', checks: [], verified: false };
-  }
+  if (first.changes.length === 0) return { ...NOTHING_FIXED, left: leftBy(first) };
   const start = { ...analysis, tree: await treeWith(working, head, uncommitted) };
   const trialOptions = { dependenciesFrom: working, progress: options.progress };
   const { tree, contents, ...result } = await withTrial(head, settings, trialOptions, (trial) =>

@@ -3,11 +3,15 @@ import { Refusal } from './editing/refusal.ts';
 import type { Change } from './plan.ts';
 import { failedCheck, type Step, type Verdict } from './verify/step.ts';
 
-export interface Rejected {
-  change: Change;
+interface Failure {
   reason: string;
-  /** A check failed because of this very change. Otherwise it could not be tried, or was not. */
+  /** A check failed. Otherwise the changes could not be tried, or were not. */
   blamed: boolean;
+  suspects: readonly string[];
+}
+
+export interface Rejected extends Failure {
+  change: Change;
 }
 
 export interface Sifted {
@@ -15,10 +19,6 @@ export interface Sifted {
   rejected: Rejected[];
   /** The kept changes together, and each step's verdict on them. Absent when none is kept. */
   passed?: { built: Built; verdicts: Verdict[] };
-}
-
-interface Failure extends Omit<Rejected, 'change'> {
-  suspects: readonly string[];
 }
 
 type Judge = (changes: readonly Change[]) => Promise<Failure | undefined>;
@@ -42,13 +42,17 @@ async function bisect(all: readonly Change[], judge: Judge, maxFailures: number)
     const failure = failures < maxFailures ? await judge(all.filter((change) => tried.has(change))) : GAVE_UP;
     if (!failure) for (const change of part) kept.add(change);
     else if (part.length > 1 && failure !== GAVE_UP) pending.unshift(...split(part, failure));
-    else rejected.push(...part.map((change) => ({ change, reason: failure.reason, blamed: failure.blamed })));
+    else rejected.push(...part.map((change) => ({ change, ...failure })));
     if (failure) failures++;
   }
   return rejected;
 }
 
-const GAVE_UP: Failure = { reason: 'Too many other changes failed for it to be tried.', blamed: false, suspects: [] };
+export const GAVE_UP: Failure = {
+  reason: 'Too many other changes failed for it to be tried.',
+  blamed: false,
+  suspects: [],
+};
 
 function judgeBy(build: Build, step: Step | undefined): Judge {
   return async (changes) => {

@@ -3,7 +3,7 @@ import { ts } from 'ts-morph';
 import { groupBy } from '../../model/collections.ts';
 import type { TextEdit } from '../../model/finding.ts';
 import type { Editor } from './editor.ts';
-import { isLinkStatement, linkStatements, loadsModule, takenBy, type LinkStatement } from './links.ts';
+import { isBareImport, isLinkStatement, linkStatements, loadsModule, takenBy, type LinkStatement } from './links.ts';
 import { hasModifier, statementOf, type Outline } from './outline.ts';
 import { refuse } from './refusal.ts';
 import { withoutNodes } from './removal.ts';
@@ -48,6 +48,13 @@ export function removeParts(editor: Editor, file: string, nodes: readonly ts.Nod
   }
   const rest = cuts.filter((node) => !vacated.includes(node as LinkStatement));
   editor.write(file, withoutNodes(text, rest).replaceAll(PADDING, ''));
+}
+
+/** The bare imports that `removeParts` has left in a file. */
+export function vacatedIn(editor: Editor, file: string): LinkStatement[] {
+  const bareIn = (state: Editor): LinkStatement[] => linkStatements(state.outline(file)).filter(isBareImport);
+  const old = editor.before.has(file) ? bareIn(editor.before).map(({ moduleSpecifier }) => moduleSpecifier.text) : [];
+  return bareIn(editor).filter(({ moduleSpecifier }) => !old.includes(moduleSpecifier.text));
 }
 
 /** The editor refuses any file that holds this character. */

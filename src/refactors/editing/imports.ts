@@ -2,7 +2,7 @@
 import { ts } from 'ts-morph';
 import { compareText } from '../../model/collections.ts';
 import type { TextEdit } from '../../model/finding.ts';
-import { removeParts, replacing } from './bindings.ts';
+import { removeParts, replacing, vacatedIn } from './bindings.ts';
 import type { Editor } from './editor.ts';
 import { isBareImport, isTypeStatement, linkStatements, takenBy, type LinkStatement, type Name } from './links.ts';
 import { isScript, type Outline } from './outline.ts';
@@ -77,9 +77,12 @@ function placing(outline: Outline, specifier: string, line: string): TextEdit {
 /** Adds an import or re-export. `model` is a file to take the style from when this one shows none. */
 export function addLink(editor: Editor, file: string, specifier: string, taken: Name, model = file): void {
   const outline = editor.outline(file);
-  const models = isScript(model) && editor.before.has(model) ? [editor.before.outline(model)] : [];
-  const line = statementText(taken, specifier, styleOf(outline, ...models));
-  editor.apply(file, [joining(outline, specifier, taken) ?? placing(outline, specifier, line)]);
+  const models = [file, model].filter((each) => isScript(each) && editor.before.has(each));
+  const line = statementText(taken, specifier, styleOf(...models.map((each) => editor.before.outline(each))));
+  // In the place of the import that it replaces, modules load in the order that they did.
+  const replaced = vacatedIn(editor, file).at(-1);
+  const placed = (): TextEdit => (replaced ? afterLine(outline, replaced, line) : placing(outline, specifier, line));
+  editor.apply(file, [joining(outline, specifier, taken) ?? placed()]);
 }
 
 export function addImport(editor: Editor, file: string, source: Source, local: string, typeOnly = false): void {

@@ -10,6 +10,9 @@ const PLAIN_HEADING =
   /^\/\/\s*(?:\w+ )?(?:types|definitions|interfaces|constants|helpers|functions|utilities|utils|exports|schemas)\s*$/i;
 const REST_OF_LINE = /^[ \t]*(?:\/\*(?:(?!\*\/).)*\*\/[ \t]*)?(?:\/\/.*)?(?:\r?\n|$)/;
 
+/** A longer comment is a sentence about the next line, not the heading of several. */
+const MAX_HEADING_WORDS = 6;
+
 const lineStart = (text: string, at: number): number => (at === 0 ? 0 : text.lastIndexOf('\n', at - 1) + 1);
 const startsLine = (text: string, at: number): boolean => text.slice(lineStart(text, at), at).trim() === '';
 const hasBlankLine = (gap: string): boolean => /\n\s*\n/.test(gap);
@@ -38,8 +41,8 @@ function headsGroup(comment: string, node: ts.Node, following: string): boolean 
   if (FOR_NEXT_LINE.test(comment) || mentions(comment, node)) return false;
   const isImport = ts.isImportDeclaration(node) || ts.isExportDeclaration(node);
   if (isImport && node.pos === 0) return true;
-  const isDocumentation = comment.startsWith('/**') && !isImport;
-  return !isDocumentation && !node.getText().includes('\n') && /^[ \t]*[^\s/})]/.test(following);
+  const isAboutNode = !isImport && (comment.startsWith('/**') || comment.split(/\s+/).length > MAX_HEADING_WORDS);
+  return !isAboutNode && !node.getText().includes('\n') && /^[ \t]*[^\s/})]/.test(following);
 }
 
 /** Where the comments that belong to a node alone begin. */
@@ -101,6 +104,10 @@ function cutNode(text: string, node: ts.Node, end: number): string {
 
 function cutListItem(text: string, node: ts.Node): string {
   const comma = /^(?:\s|\/\*.*?\*\/|\/\/.*\n)*,/.exec(text.slice(node.end))?.[0];
+  // The next declarator moves up beside the keyword.
+  const isFirstDeclarator = ts.isVariableDeclaration(node) && text[node.pos - 1] !== ',';
+  const gap = comma && isFirstDeclarator && /^\s*(?=[^\s/])/.exec(text.slice(node.end + comma.length))?.[0];
+  if (gap) return cut(text, node.getStart(), node.end + comma.length + gap.length);
   if (comma) return cutNode(text, node, node.end + comma.length);
   // The last item, with no comma of its own: the one before it goes instead.
   const earlier = node.pos - 1;

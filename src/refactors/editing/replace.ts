@@ -135,9 +135,10 @@ export function replaceEverywhere(editor: Editor, replacement: Replacement): voi
   const { old, target, typeOnly = false, checkUse } = replacement;
   const { project } = editor;
   if (project.isPublished(old.file, old.local)) refuse(`${old.local} is part of what the package publishes.`);
-  const mocked = [old, target].find(({ file }) => linksTo(editor, file).some(({ kind }) => kind === 'mention'));
-  if (mocked && !typeOnly && old.file !== target.file) refuse(`${mocked.file} is mocked, or named by path.`);
   const names = exportNamesOf(editor.outline(old.file), old.local);
+  const crossed = typeOnly || old.file === target.file ? [] : [target.file, ...(names.length > 0 ? [old.file] : [])];
+  const mocked = crossed.find((file) => linksTo(editor, file).some(({ kind }) => kind === 'mention'));
+  if (mocked) refuse(`${mocked} is mocked, or named by path.`);
   for (const name of names) replaceExport(editor, { file: old.file, name }, replacement);
   const isListed = (name: string): boolean =>
     exportsOf(editor.outline(old.file))

@@ -1,7 +1,7 @@
 // Follows an edit to its end: every refactor makes its own change and leaves the consequences to `tidy`.
 import { ts } from 'ts-morph';
 import { listOf } from '../../model/words.ts';
-import { exportsOf, removeParts, unexport } from './bindings.ts';
+import { exportsOf, removeParts, unexport, vacatedIn } from './bindings.ts';
 import type { Editor } from './editor.ts';
 import { actsOnLoad } from './effects.ts';
 import { isBareImport, linksFrom, linkStatements, linksTo, takenBy, takersOf, type Link, type Taker } from './links.ts';
@@ -67,27 +67,22 @@ interface BareImport {
   specifier: string;
 }
 
-function bareImports(outline: Outline, specifier?: string): ReturnType<typeof linkStatements> {
-  return linkStatements(outline).filter(
-    (statement) =>
-      isBareImport(statement) && (specifier ?? statement.moduleSpecifier.text) === statement.moduleSpecifier.text,
-  );
-}
-
-/** The bare imports that `removeParts` left in place of imports that lost all their names. */
 function vacatedImports(editor: Editor): BareImport[] {
   return editedScripts(editor).flatMap((file) =>
-    bareImports(editor.outline(file))
-      .map(({ moduleSpecifier }) => ({ file, specifier: moduleSpecifier.text }))
-      .filter(
-        ({ specifier }) => editor.before.has(file) && bareImports(editor.before.outline(file), specifier).length === 0,
-      ),
+    vacatedIn(editor, file).map(({ moduleSpecifier }) => ({ file, specifier: moduleSpecifier.text })),
   );
 }
 
 function drop(editor: Editor, imports: readonly BareImport[]): Editor {
   for (const { file, specifier } of imports) {
-    editor.write(file, withoutNodes(editor.text(file), bareImports(editor.outline(file), specifier)));
+    const bare = linkStatements(editor.outline(file)).filter(isBareImport);
+    editor.write(
+      file,
+      withoutNodes(
+        editor.text(file),
+        bare.filter((node) => node.moduleSpecifier.text === specifier),
+      ),
+    );
   }
   return editor;
 }

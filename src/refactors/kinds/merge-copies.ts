@@ -1,13 +1,16 @@
 import { ts } from 'ts-morph';
 import type { Finding, Place } from '../../model/finding.ts';
+import { folderOf } from '../../workspace/paths.ts';
 import type { Editor } from '../editing/editor.ts';
 import { importOf } from '../editing/links.ts';
 import { isInType, isReference, referencesTo, type Outline, type Reference } from '../editing/outline.ts';
 import { refuse } from '../editing/refusal.ts';
-import { declarationOf, replaceEverywhere, type Declared } from '../editing/replace.ts';
+import { declarationOf, exportNamesOf, replaceEverywhere, type Declared } from '../editing/replace.ts';
 
 /** These mean something else in every file. */
 const OF_THE_FILE = /^(?:import|require|module|exports|__dirname|__filename|eval)$/;
+
+const SHARED_HOME = /util|helper|shared|common/i;
 
 const { SemicolonToken, CommaToken, ExportKeyword, DefaultKeyword, SyntaxList } = ts.SyntaxKind;
 
@@ -77,6 +80,8 @@ export function mergeCopies(editor: Editor, finding: Finding, keep: Place): void
   const copies = [finding, ...(finding.related ?? [])]
     .map(toDeclared)
     .filter(({ file, local }) => file !== target.file || local !== target.local);
+  const dead = [target, ...copies].find(({ file, local }) => !editor.project.isLive(file, local));
+  if (dead) refuse(`${dead.local} in ${dead.file} is dead code, to be removed and not shared.`);
   const form = canonicalForm(editor, target);
   const kept = functionNode(editor.outline(target.file), target.local);
   for (const use of referencesTo(editor.outline(target.file), target.local)) checkUse(use);
@@ -86,6 +91,14 @@ export function mergeCopies(editor: Editor, finding: Finding, keep: Place): void
     }
     const comesFirst = old.file === target.file && functionNode(editor.outline(old.file), old.local).pos < kept.pos;
     if (comesFirst && ts.isVariableDeclaration(kept)) refuse(`${old.local} may be used before ${target.local} is set.`);
+  }
+  const isPrivate = exportNamesOf(editor.outline(target.file), target.local).length === 0;
+  if (
+    isPrivate &&
+    !SHARED_HOME.test(target.file) &&
+    copies.some(({ file }) => folderOf(file) !== folderOf(target.file))
+  ) {
+    editor.caveats.push(`${target.local} is now shared from ${target.file}, and may deserve a file of its own.`);
   }
   for (const old of copies) replaceEverywhere(editor, { old, target, checkUse });
 }
