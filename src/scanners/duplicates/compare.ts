@@ -33,12 +33,11 @@ const DEPRECATED = /^\s*\/\*(?:(?!\*\/)[^]){0,1000}@deprecated/;
 /** Counts brackets, strings and comments included, which is close enough. */
 function isTooDeep(code: string): boolean {
   let depth = 0;
-  for (let at = 0; at < code.length && depth <= MAX_DEPTH; at++) {
-    const character = code[at];
-    if (character === '(' || character === '[' || character === '{') depth++;
-    else if (character === ')' || character === ']' || character === '}') depth--;
+  for (const bracket of code.replace(/[^()[\]{}]+/g, '')) {
+    depth += '([{'.includes(bracket) ? 1 : -1;
+    if (depth > MAX_DEPTH) return true;
   }
-  return depth > MAX_DEPTH;
+  return false;
 }
 
 function whySkipped(code: string): string | undefined {

@@ -79,6 +79,7 @@ export function findFamilies(pairs: readonly [Unit, Unit][], settings: Duplicate
     return { copy: { ...copy, shape: shapeOf(tokens), outside }, words };
   });
   const worthMerging = memoize((unit: Unit) => isSubstantial(unit, false, settings));
+  const worthParameters = memoize((unit: Unit) => isSubstantial(unit, true, settings));
   const byShape = new Map<string, Map<string, Weighed>>();
   const neighbours = new Map<string, string[]>();
   const add = (unit: Weighed): void => {
@@ -99,7 +100,7 @@ export function findFamilies(pairs: readonly [Unit, Unit][], settings: Duplicate
     if (shorter < longer * 0.7 || !pair.some(worthMerging)) continue;
     const [a, b] = [weighed(pair[0]), weighed(pair[1])];
     const same = a.copy.shape === b.copy.shape;
-    if (!same && !(isNear(a, b) && pair.every((unit) => isSubstantial(unit, true, settings)))) continue;
+    if (!same && !(pair.every(worthParameters) && isNear(a, b))) continue;
     add(a);
     add(b);
     if (same) continue;

@@ -33,6 +33,11 @@ function asAscii(code: string): string {
   return code.replace(/[^\t-~]/g, (character) => (/\s/.test(character) ? ' ' : '_'));
 }
 
+/** Import lists all look alike, and are never worth merging. */
+function withoutImports(code: string): string {
+  return code.replace(/^import [\w\s{},*$]{1,5000}['"][^'"\n]*['"];?/gm, (statement) => ' '.repeat(statement.length));
+}
+
 function languageOf(file: string): string {
   if (file.endsWith('.tsx')) return 'tsx';
   return /\.[cm]?jsx?$/.test(file) ? 'jsx' : 'ts';
@@ -45,7 +50,7 @@ export function findLeads(sources: readonly Source[]): Lead[] {
     mkdirSync(path.join(dir, 'code'));
     writeFileSync(path.join(dir, 'settings.json'), '{}');
     sources.forEach(({ file, code }, index) => {
-      writeFileSync(path.join(dir, 'code', `${index}.${languageOf(file)}`), asAscii(code));
+      writeFileSync(path.join(dir, 'code', `${index}.${languageOf(file)}`), asAscii(withoutImports(code)));
     });
     const { status, signal, error, stderr } = runJscpd([...OPTIONS, 'code'], { cwd: dir, encoding: 'utf8' });
     if (status !== 0) throw error ?? new Error(stderr.trim() || `it ended with ${signal ?? `exit ${status}`}`);

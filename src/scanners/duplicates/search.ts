@@ -33,7 +33,11 @@ export async function findCopies(tree: Tree, settings: Settings, cache: boolean)
   const search = async (): Promise<Copies> => {
     const comparison = { texts: await readTexts(tree, files), roles, settings: settings.duplicates };
     // The child ends before optimised code would pay for its compiling: this saves a third of its CPU time.
-    const options = { cwd: tree.root, timeoutSeconds: settings.timeoutSeconds, nodeOptions: ['--no-opt'] };
+    const options = {
+      cwd: tree.root,
+      timeoutSeconds: settings.timeoutSeconds,
+      nodeOptions: ['--no-opt', '--min-semi-space-size=16'],
+    };
     return askOnce<Comparison, Copies>('duplicates', comparison, options);
   };
   try {
