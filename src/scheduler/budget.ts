@@ -18,7 +18,7 @@ export interface Budget {
 }
 
 /** Any period touches at most seven windows of a sixth its length, so a seventh of the limit in each never exceeds it. */
-const slices = (limit: number, seconds: number) => ({
+const slices = (limit: number, seconds: number): { points: number; duration: number } => ({
   points: Math.max(1, Math.floor(limit / 7)),
   duration: seconds / 6,
 });

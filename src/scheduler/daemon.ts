@@ -82,11 +82,11 @@ export async function runDaemon({ machine, records, plan, shutdown, now, once }:
 
   const take = async ({ entry, record, due }: Owed): Promise<void> => {
     const { job } = entry;
-    if (due < started)
-      machine.log.info({ repository: job.target.name, kind: job.kind, due: new Date(due) }, 'making up a missed run');
+    const about = { repository: job.target.name, kind: job.kind, due: new Date(due) };
+    if (due < started) machine.log.info(about, 'making up a missed run');
     const attempt = record.last?.outcome === 'retrying' ? record.last.attempt + 1 : 1;
-    if ((await run(job, { attempt, isLast: attempt >= job.policy.attempts, signal: shutdown.abandon }))?.error)
-      failed++;
+    const ended = await run(job, { attempt, isLast: attempt >= job.policy.attempts, signal: shutdown.abandon });
+    if (ended?.error) failed++;
   };
 
   try {
@@ -104,6 +104,8 @@ export async function runDaemon({ machine, records, plan, shutdown, now, once }:
         .map((item) => item.due - Date.now());
       if (due.length === 0) await alarm.wait(Math.min(RECHECK_MS, ...retries));
     }
+    // Leaves the next run times true for `fleet status`.
+    await survey(await plan(), records);
   } finally {
     keepTasks(tasks, [], alarm.ring);
   }

@@ -5,8 +5,18 @@ import type { Logger } from 'pino';
 import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from 'prom-client';
 import { messageOf, UserError } from '../model/errors.ts';
 
+export interface Metrics {
+  registry: Registry;
+  jobs: Counter<'kind' | 'outcome'>;
+  running: Gauge;
+  seconds: Histogram<'kind'>;
+  replies: Counter<'status'>;
+  budgetWait: Counter;
+  queue: Gauge<'state'>;
+}
+
 /** No metric is labelled by repository: ten thousand series would swamp Prometheus. `fleet status` has that detail. */
-export function createMetrics() {
+export function createMetrics(): Metrics {
   const registry = new Registry();
   const registers = [registry];
   return {
@@ -40,15 +50,13 @@ export function createMetrics() {
   };
 }
 
-export type Metrics = ReturnType<typeof createMetrics>;
-
-export interface Address {
+interface Address {
   host: string;
   port: number;
 }
 
 /** How a long-running process is doing. */
-export interface Vitals {
+interface Vitals {
   /** What keeps it from working, if anything. */
   trouble(): string | undefined;
   queueCounts(): Promise<Record<string, number>>;

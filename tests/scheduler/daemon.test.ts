@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test, type TestContext } from 'vitest';
@@ -22,7 +23,8 @@ function fleetFile(settings: object) {
   return file;
 }
 
-const isAlive = (pid: number) => existsSync(`/proc/${pid}/cwd`);
+const isAlive = (pid: number) =>
+  /^\s*[^Z\s]/.test(spawnSync('ps', ['-o', 'stat=', '-p', String(pid)], { encoding: 'utf8' }).stdout);
 
 test.concurrent('on a schedule of seconds it fires, skips an unchanged repository, stops cleanly and makes up one missed run', async (context) => {
   const repo = makeRepo(SMALL_REPOSITORY);

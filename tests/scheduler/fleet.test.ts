@@ -1,9 +1,10 @@
+import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer, type AddressInfo } from 'node:net';
 import { expect, onTestFinished, test } from 'vitest';
 import { startFleet } from '../support/fleet/fleet.ts';
 import { freePort } from '../support/fleet/redis.ts';
-import { until } from '../support/fleet/service.ts';
+import { startService, until } from '../support/fleet/service.ts';
 import { need } from '../support/programs.ts';
 import { makeRepo, startEntropy, tempDir } from '../support/repo.ts';
 
@@ -27,6 +28,14 @@ test('registering is repeatable, spreads the start times and removes stale sched
 
   const wrong = await startEntropy(['fleet', 'status', '--redis', fleet.redis.url.replace('//', '//:hunter2@')]).done;
   expect(wrong).toMatchObject({ code: 2, stderr: expect.stringMatching(/^(?!.*hunter2).*WRONGPASS/) });
+
+  const url = fleet.redis.url.replace('//', `//:${fleet.secrets()[0]}@`);
+  const worker = startService(['worker', '--redis', url, '--data-dir', tempDir()]);
+  fleet.services.push(worker);
+  await worker.waitFor('worker ready');
+  expect(execFileSync('ps', ['-o', 'args=', '-p', String(worker.child.pid)], { encoding: 'utf8' }).trim()).toBe(
+    'entropy worker',
+  );
 });
 
 test('passing faults are retried and bad settings are not; failures can be listed and retried', async (context) => {

@@ -2,7 +2,7 @@ import type { Logger } from 'pino';
 import type { Login } from '../../github/login.ts';
 import { memoize } from '../../model/collections.ts';
 import { messageOf } from '../../model/errors.ts';
-import { createBudget, type MakeCounter } from '../budget.ts';
+import { createBudget, type Budget, type MakeCounter } from '../budget.ts';
 import type { Metrics } from '../monitor.ts';
 import { blankRecord, type Attempt, type RecordStore } from '../records.ts';
 import type { Clones } from './disk.ts';
@@ -48,7 +48,7 @@ export function createRunner(machine: Machine, records: RecordStore, makeCounter
   const counters = memoize((options: string) => makeCounter(JSON.parse(options)));
 
   const perform = async (job: Job, turn: Turn, log: Logger): Promise<Success | Failure> => {
-    const budgetOf = (account: string) =>
+    const budgetOf = (account: string): Budget =>
       createBudget((options) => counters(JSON.stringify(options)), account, job.rateLimits);
     const supervision = await superviseJob(job, { login, budgetOf, metrics, log, ...turn });
     const { signal } = turn;

@@ -1,8 +1,9 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import type { Address } from '../../github/address.ts';
 import { LOGIN_ADVICE, type Login } from '../../github/login.ts';
 import { UserError } from '../../model/errors.ts';
-import type { Budget } from '../budget.ts';
+import { pauseAfter, type Budget } from '../budget.ts';
 import type { Metrics } from '../monitor.ts';
 import { addressOfTarget } from '../targets.ts';
 import type { Job, Supervisor } from './job.ts';
@@ -73,6 +74,9 @@ export async function superviseJob({ target, policy }: Job, surroundings: Surrou
     async observe(reply) {
       metrics.replies.inc({ status: reply.status });
       if (reply.status === 401) await login!.access(address!, true);
+      // After a refusal the job's client waits by itself, before it asks the budget again.
+      if (reply.status >= 400)
+        void waiting.during(sleep(pauseAfter(reply, Date.now()) * 1000, undefined, { ref: false }));
       await budget!.observe(reply);
     },
     progress: (step) => log.debug({ step: redact(step) }, 'job progress'),
