@@ -83,10 +83,7 @@ export async function getIssue({ api, at }: GitHub, number: number): Promise<Iss
 }
 
 /** `body` comes from `Marker.write`, with data that no other issue has: after a lost reply, that finds it again. */
-export function createIssue(
-  github: GitHub,
-  issue: { title: string; body: string; labels?: string[]; assignees?: string[] },
-): Promise<Issue> {
+export function createIssue(github: GitHub, issue: { title: string; body: string; labels?: string[] }): Promise<Issue> {
   const { api, at } = github;
   return createOnce(
     async () => toIssue((await api.issues.create({ ...at, ...issue, title: fitTitle(issue.title) })).data),

@@ -1,14 +1,16 @@
 import { setTimeout } from 'node:timers/promises';
 import { z } from 'zod';
+import { memoize } from '../model/collections.ts';
 import { UserError } from '../model/errors.ts';
 import { findCommit, git, GitError, type Repository } from '../workspace/git.ts';
-import { isAncestor, isCheckedOut } from '../workspace/own-branches.ts';
+import { isAncestor, isCheckedOut, readRefs } from '../workspace/own-branches.ts';
 import { trackingRef, type Remote } from '../workspace/remote.ts';
 import {
   commitChanges,
   differingFrom,
-  filesAt,
   joinCommits,
+  snapshotOf,
+  type Snapshot,
   type StateChanges,
   type StateFiles,
 } from './state-commits.ts';
@@ -17,6 +19,8 @@ import { parseStored } from './stored-format.ts';
 export type { StateChanges, StateFiles };
 
 export const STATE_BRANCH = 'entropy-state';
+
+type Change = (files: StateFiles) => StateChanges | Promise<StateChanges>;
 
 /**
  * The `entropy-state` branch. Records made apart, such as before the first publish, are joined file by file, so give
@@ -27,7 +31,7 @@ export interface State extends StateFiles {
    * Commits what `change` returns, and pushes it if there is a remote. When another run or machine gets there first,
    * `change` is called again on their result. Returns false, with no commit, when every file already has that text.
    */
-  update(message: string, change: (files: StateFiles) => StateChanges | Promise<StateChanges>): Promise<boolean>;
+  update(message: string, change: Change): Promise<boolean>;
   /** Pushes records that were made without the remote. */
   sync(): Promise<void>;
 }
@@ -45,26 +49,23 @@ interface Position {
   local: string | undefined;
   published: string | undefined;
   tip: string | undefined;
-  files: StateFiles;
 }
 
-async function checkedFiles(repository: Repository, commit: string): Promise<StateFiles> {
-  const files = await filesAt(repository, commit);
-  const format = await files.read(FORMAT_FILE);
+async function checkedSnapshot(repository: Repository, commit: string | undefined): Promise<Snapshot> {
+  const snapshot = await snapshotOf(repository, commit);
+  if (!commit) return snapshot;
+  const format = await snapshot.read(FORMAT_FILE);
   if (!format) throw new UserError(`The branch ${STATE_BRANCH} was not made by entropy. Rename it.`);
   parseStored(z.object({ version: z.literal(1) }), format, `The ${STATE_BRANCH} branch`);
-  return files;
+  return snapshot;
 }
 
-async function locate(repository: Repository): Promise<Position> {
-  const [local, published] = await Promise.all([
-    findCommit(repository.root, REF),
-    findCommit(repository.root, trackingRef(STATE_BRANCH)),
-  ]);
-  const sides = [...new Set([local, published])].filter((commit) => commit !== undefined);
-  const [files] = await Promise.all(sides.map((commit) => checkedFiles(repository, commit)));
-  const tip = sides.length === 2 ? await joinCommits(repository, sides[0]!, sides[1]!) : sides[0];
-  return { local, published, tip, files: files && tip === sides[0] ? files : await filesAt(repository, tip) };
+async function locate(repository: Repository, check: (commit: string) => Promise<unknown>): Promise<Position> {
+  const refs = await readRefs(repository, REF, trackingRef(STATE_BRANCH));
+  const [local, published] = [refs.get(REF), refs.get(trackingRef(STATE_BRANCH))];
+  if (!local || !published || local === published) return { local, published, tip: local ?? published };
+  await Promise.all([check(local), check(published)]);
+  return { local, published, tip: await joinCommits(repository, local, published) };
 }
 
 /** Moves the local branch unless another run moved it first. */
@@ -97,30 +98,36 @@ async function store(repository: Repository, remote: Remote | undefined, at: Pos
 /** Opening writes no branch. Without `remote` nothing is fetched or pushed, but what a clone brought along is read. */
 export async function openState(repository: Repository, remote?: Remote): Promise<State> {
   await remote?.fetchBranch(STATE_BRANCH);
-  let { files: current } = await locate(repository);
+  const filesAt = memoize((commit: string | undefined) => checkedSnapshot(repository, commit));
+  let { tip: current } = await locate(repository, filesAt);
+  await filesAt(current);
+
+  /** Gives nothing when another writer came first. */
+  const tryUpdate = async (message: string, change: Change): Promise<boolean | undefined> => {
+    const at = await locate(repository, filesAt);
+    const files = await filesAt(at.tip);
+    const changes = await differingFrom(files, await change(files));
+    const changed = Object.keys(changes).length > 0;
+    const [parents, written] = at.tip ? [[at.tip], changes] : [[], { ...FIRST_FILES, ...changes }];
+    const tip = changed ? await commitChanges(repository, parents, message, written) : at.tip;
+    if (tip && (changed || remote) && !(await store(repository, remote, at, tip))) return undefined;
+    current = tip;
+    return changed;
+  };
 
   const update: State['update'] = async (message, change) => {
     for (let attempt = 1; attempt <= ATTEMPTS; attempt++) {
-      const at = await locate(repository);
-      current = at.files;
-      const changes = await differingFrom(repository, at.tip, await change(at.files));
-      const changed = Object.keys(changes).length > 0;
-      if (!changed && !(remote && at.tip)) return false;
-      const [parents, files] = at.tip ? [[at.tip], changes] : [[], { ...FIRST_FILES, ...changes }];
-      const tip = changed ? await commitChanges(repository, parents, message, files) : at.tip!;
-      if (await store(repository, remote, at, tip)) {
-        if (changed) current = await filesAt(repository, tip);
-        return changed;
-      }
+      const changed = await tryUpdate(message, change);
+      if (changed !== undefined) return changed;
       await setTimeout(Math.random() * 50 * attempt);
     }
     throw new Error(`Other runs kept changing the ${STATE_BRANCH} branch. Try again.`);
   };
 
   return {
-    read: (file) => current.read(file),
-    readAll: (folder) => current.readAll(folder),
-    list: (folder) => current.list(folder),
+    read: async (file) => (await filesAt(current)).read(file),
+    readAll: async (folder) => (await filesAt(current)).readAll(folder),
+    list: async (folder) => (await filesAt(current)).list(folder),
     update,
     sync: async () => void (await update('', () => ({}))),
   };

@@ -1,5 +1,6 @@
 import { git, gitRecords, tryGit, type Repository } from '../workspace/git.ts';
 import { OUR_AUTHOR } from '../workspace/own-branches.ts';
+import { isWithin } from '../workspace/paths.ts';
 import { commitTree, readTexts } from '../workspace/tree.ts';
 
 /** New text by path. Null deletes the file. */
@@ -14,33 +15,32 @@ export interface StateFiles {
   list(folder?: string): Promise<string[]>;
 }
 
-async function textsAt(
-  repository: Repository,
-  commit: string | undefined,
-  files: string[],
-): Promise<Map<string, string>> {
-  return commit && files.length > 0 ? readTexts(await commitTree(repository, commit), files) : new Map();
+export interface Snapshot extends StateFiles {
+  /** The text of each file that exists among these. A file is read from git only once. */
+  readMany(files: readonly string[]): Promise<Map<string, string>>;
 }
 
-export async function filesAt(repository: Repository, commit: string | undefined): Promise<StateFiles> {
+export async function snapshotOf(repository: Repository, commit: string | undefined): Promise<Snapshot> {
   const tree = commit ? await commitTree(repository, commit) : undefined;
-  const read = async (files: string[]): Promise<Map<string, string>> => (tree ? readTexts(tree, files) : new Map());
+  const texts = new Map<string, string>();
+  const readMany: Snapshot['readMany'] = async (files) => {
+    const unread = files.filter((file) => !texts.has(file));
+    for (const [file, text] of tree ? await readTexts(tree, unread) : []) texts.set(file, text);
+    return new Map(files.filter((file) => texts.has(file)).map((file) => [file, texts.get(file)!]));
+  };
   const list = (folder = ''): string[] =>
-    [...(tree?.files.keys() ?? [])].filter((file) => file.startsWith(folder.replace(/(?<=[^/])$/, '/')));
+    [...(tree?.files.keys() ?? [])].filter((file) => isWithin(file, folder.replace(/\/$/, '')));
   return {
-    read: async (file) => (await read([file])).get(file),
-    readAll: (folder) => read(list(folder)),
+    readMany,
+    read: async (file) => (await readMany([file])).get(file),
+    readAll: (folder) => readMany(list(folder)),
     list: async (folder) => list(folder),
   };
 }
 
 /** Leaves out the changes that would change nothing. */
-export async function differingFrom(
-  repository: Repository,
-  commit: string | undefined,
-  changes: StateChanges,
-): Promise<StateChanges> {
-  const present = await textsAt(repository, commit, Object.keys(changes));
+export async function differingFrom(snapshot: Snapshot, changes: StateChanges): Promise<StateChanges> {
+  const present = await snapshot.readMany(Object.keys(changes));
   return Object.fromEntries(Object.entries(changes).filter(([file, text]) => text !== (present.get(file) ?? null)));
 }
 
@@ -97,11 +97,9 @@ export async function joinCommits(repository: Repository, one: string, other: st
   const byDate = await git(repository.root, ['rev-list', '--no-walk=sorted', one, other]);
   const [newer, older] = byDate.split('\n') as [string, string];
   const files = await changedFiles(repository, base, newer);
-  const [before, first, second] = await Promise.all([
-    textsAt(repository, base, files),
-    textsAt(repository, older, files),
-    textsAt(repository, newer, files),
-  ]);
+  const textsAt = async (commit: string | undefined): Promise<Map<string, string>> =>
+    (await snapshotOf(repository, commit)).readMany(files);
+  const [before, first, second] = await Promise.all([textsAt(base), textsAt(older), textsAt(newer)]);
   const merged = (file: string): string | null =>
     file.endsWith('.jsonl') && first.get(file) !== before.get(file)
       ? mergeLines(before.get(file), first.get(file), second.get(file))

@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import { UserError } from '../model/errors.ts';
 
+const KNOWN_VERSION = 1;
+
 const versioned = z.object({ version: z.number() });
 
 function parseJson(text: string): unknown {
@@ -13,17 +15,12 @@ function parseJson(text: string): unknown {
 }
 
 /**
- * Reads JSON that we stored, as `{ version, … }`. A version above `known` is refused, so that it is never
+ * Reads JSON that we stored, as `{ version, … }`. A newer version than ours is refused, so that it is never
  * overwritten. `where` names the place for the user, as in "gaps/1.json on the entropy-state branch".
  */
-export function parseStored<Schema extends z.ZodType>(
-  schema: Schema,
-  text: string,
-  where: string,
-  known = 1,
-): z.output<Schema> {
+export function parseStored<Schema extends z.ZodType>(schema: Schema, text: string, where: string): z.output<Schema> {
   const value = parseJson(text);
-  if ((versioned.safeParse(value).data?.version ?? 0) > known) {
+  if ((versioned.safeParse(value).data?.version ?? 0) > KNOWN_VERSION) {
     throw new UserError(`${where} was written by a newer entropy. Upgrade entropy-gc.`);
   }
   const result = schema.safeParse(value);

@@ -14,15 +14,21 @@ export const OUR_IDENTITY = {
   GIT_COMMITTER_EMAIL: OUR_AUTHOR.email,
 };
 
+/** The commit of each of these refs, and of each ref below them. */
+export async function readRefs(repository: Repository, ...refs: string[]): Promise<Map<string, string>> {
+  const lines = await git(repository.root, ['for-each-ref', '--format=%(refname) %(objectname)', ...refs]);
+  return new Map(
+    lines
+      .split('\n')
+      .filter(Boolean)
+      .map((line) => line.split(' ') as [string, string]),
+  );
+}
+
 /** The commit of each `entropy/` branch: local ones, or those below another `prefix`, such as origin's. */
 export async function listOwnBranches(repository: Repository, prefix = 'refs/heads/'): Promise<Map<string, string>> {
-  const lines = await git(repository.root, [
-    'for-each-ref',
-    '--format=%(refname) %(objectname)',
-    prefix + BRANCH_PREFIX,
-  ]);
-  const refs = lines.split('\n').filter(Boolean);
-  return new Map(refs.map((line) => line.slice(prefix.length).split(' ') as [string, string]));
+  const refs = await readRefs(repository, prefix + BRANCH_PREFIX);
+  return new Map([...refs].map(([ref, commit]) => [ref.slice(prefix.length), commit]));
 }
 
 export async function isCheckedOut(repository: Repository, branch: string): Promise<boolean> {

@@ -1,6 +1,7 @@
 import { setTimeout } from 'node:timers/promises';
 import { UserError } from '../model/errors.ts';
 import { git, GitError, type Repository } from './git.ts';
+import { readRefs } from './own-branches.ts';
 
 /** The repository's `origin`, with credentials. */
 export interface Remote {
@@ -49,11 +50,7 @@ export function openRemote(
   const fetchBranch = async (branch: string): Promise<string | undefined> => {
     // A pattern may match nothing, where a plain name would be an error.
     await fetch([`refs/heads/${branch}*:${trackingRef(branch)}*`]);
-    const tips = await git(root, ['for-each-ref', '--format=%(refname) %(objectname)', trackingRef(branch)]);
-    return tips
-      .split('\n')
-      .find((line) => line.startsWith(`${trackingRef(branch)} `))
-      ?.split(' ')[1];
+    return (await readRefs(repository, trackingRef(branch))).get(trackingRef(branch));
   };
 
   const push: Remote['push'] = (branch, commit, expected) =>

@@ -53,7 +53,7 @@ export interface Change {
 export interface OwnPull {
   pull: Pull;
   mark: Mark;
-  /** A person committed to it, gave it another base, or reopened it after we closed it. */
+  /** A person committed to it, built on it, gave it another base, or reopened it after we closed it. */
   takenOver: boolean;
 }
 

@@ -21,7 +21,7 @@ export interface Observed {
   unfinished: Set<number>;
   /** The commit of each `entropy/` branch on origin. */
   tips: Map<string, string>;
-  /** The branches among those that hold a person's work, or someone else's pull request. */
+  /** The branches among those that hold a person's work, or that someone else's pull request comes from or goes to. */
   blocked: Set<string>;
   dashboard: Issue | undefined;
 }
@@ -39,7 +39,11 @@ function recordOfClosed(issue: Issue, mark: Mark | undefined, known: PullRecord 
 }
 
 /** What became of the pull requests that are no longer open. */
-async function readClosed({ github }: PullDesk, known: PullRecord[], open: Pull[]): Promise<PullRecord[]> {
+async function readClosed(
+  { github }: PullDesk,
+  known: PullRecord[],
+  open: { number: number }[],
+): Promise<PullRecord[]> {
   const login = await github.login();
   const records = new Map(known.map((record) => [record.number, record]));
   // One that was never recorded is newer than all that were.
@@ -71,34 +75,50 @@ async function holdsOnlyOurs({ repository, base }: PullDesk, tip: string, record
   return !(await Promise.all(open.map(({ commit }) => isAncestor(repository, commit, tip)))).includes(true);
 }
 
+/** The `entropy/` branches that we must neither move nor delete. */
+async function findBlocked(
+  desk: PullDesk,
+  { tips, others, records }: Pick<Observed, 'tips' | 'others' | 'records'>,
+): Promise<Set<string>> {
+  const used = new Set(others.flatMap((pull) => (pull.fromFork ? [pull.baseBranch] : [pull.baseBranch, pull.branch])));
+  const blocked = new Set<string>();
+  for (const [branch, tip] of tips) {
+    if (used.has(branch) || !(await holdsOnlyOurs(desk, tip, records))) blocked.add(branch);
+  }
+  return blocked;
+}
+
+async function readOpen({ github }: PullDesk): Promise<{ ours: Omit<OwnPull, 'takenOver'>[]; others: Pull[] }> {
+  const [login, open] = await Promise.all([github.login(), listOpenPulls(github)]);
+  const marked = open.map((pull) => ({ pull, mark: pull.fromFork ? undefined : pullMarker.read(pull, login) }));
+  return {
+    ours: marked.flatMap(({ pull, mark }) => (mark ? [{ pull, mark }] : [])),
+    others: marked.filter(({ mark }) => !mark).map(({ pull }) => pull),
+  };
+}
+
 /** Reads, and changes nothing on GitHub. */
 export async function observePulls(desk: PullDesk): Promise<Observed> {
   const { repository, github, state, baseBranch } = desk;
-  const [login, ledger, open] = await Promise.all([github.login(), readPullLedger(state), listOpenPulls(github)]);
+  const ledger = await readPullLedger(state);
+  const { ours, others } = await readOpen(desk);
+  const open = ours.map(({ pull, mark }) => openRecord(pull, mark));
+  const closed = await readClosed(desk, ledger.pulls, [...open, ...others]);
+  const dashboard = await findDashboard(desk, ledger.dashboard);
+  const records = applyTicks(withRecords(ledger.pulls, [...closed, ...open]), tickedBoxes(dashboard?.body ?? ''));
+
   await github.remote(repository).fetch([`refs/heads/${BRANCH_PREFIX}*:${trackingRef(BRANCH_PREFIX)}*`]);
   const tips = await listOwnBranches(repository, trackingRef(''));
-  const dashboard = await findDashboard(desk, ledger.dashboard);
-
-  const marked = open.map((pull) => ({ pull, mark: pull.fromFork ? undefined : pullMarker.read(pull, login) }));
-  const ours = marked.flatMap(({ pull, mark }) => (mark ? [{ pull, mark }] : []));
-  const others = marked.filter(({ mark }) => !mark).map(({ pull }) => pull);
-  const newer = [
-    ...(await readClosed(desk, ledger.pulls, open)),
-    ...ours.map(({ pull, mark }) => openRecord(pull, mark)),
-  ];
-  const records = applyTicks(withRecords(ledger.pulls, newer), tickedBoxes(dashboard?.body ?? ''));
-
-  const blocked = new Set(others.filter((pull) => !pull.fromFork && tips.has(pull.branch)).map(({ branch }) => branch));
-  for (const [branch, tip] of tips) if (!(await holdsOnlyOurs(desk, tip, records))) blocked.add(branch);
+  const blocked = await findBlocked(desk, { tips, others, records });
+  for (const { pull, mark } of ours) if (pull.baseBranch !== baseBranch || mark.withdrawn) blocked.add(pull.branch);
   const own = ours.map(({ pull, mark }) => ({
     // GitHub's API can lag behind its git server.
     pull: { ...pull, head: tips.get(pull.branch) ?? pull.head },
     mark,
-    takenOver: blocked.has(pull.branch) || pull.baseBranch !== baseBranch || mark.withdrawn === true,
+    takenOver: blocked.has(pull.branch),
   }));
-  for (const { pull } of own.filter(({ takenOver }) => takenOver)) blocked.add(pull.branch);
 
   const recorded = new Set(ledger.pulls.map(({ number }) => number));
-  const unfinished = new Set(ours.map(({ pull }) => pull.number).filter((number) => !recorded.has(number)));
+  const unfinished = new Set(open.map(({ number }) => number).filter((number) => !recorded.has(number)));
   return { own, others, records, unfinished, tips, blocked, dashboard };
 }
