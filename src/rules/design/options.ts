@@ -1,7 +1,7 @@
 /** Lists what a function lets its callers choose: its parameters, and the properties of those that are objects. */
 import type { Node, ParamPattern, Program } from 'oxc-parser';
 import { dottedName, type FunctionNode } from '../../workspace/facts/syntax.ts';
-import { keyOf } from '../syntax.ts';
+import { isLiteral, keyOf } from '../syntax.ts';
 import { topLevel } from './top-level.ts';
 
 export interface Option {
@@ -9,8 +9,15 @@ export interface Option {
   /** As in `Calls`. */
   slot: string;
   optional: boolean;
-  hasDefault: boolean;
+  /** Its default is a value that the code works with, not a switch or an empty one. */
+  isSetting: boolean;
   at: Node;
+}
+
+function isSetting(pattern: Node): boolean {
+  if (pattern.type !== 'AssignmentPattern') return false;
+  const { right } = pattern;
+  return !isLiteral(right, true, false, null) && !(right.type === 'ObjectExpression' && right.properties.length === 0);
 }
 
 /** The members of a type that is written in place, or that only this parameter uses. */
@@ -28,9 +35,9 @@ function propertiesOf(binding: Node, members: Node[], index: number): Option[] {
   const listed: Node[] = binding.type === 'ObjectPattern' ? binding.properties : members;
   return listed.flatMap((at) => {
     const name = keyOf(at);
-    const hasDefault = at.type === 'Property' && at.value.type === 'AssignmentPattern';
-    const optional = hasDefault || optionalKeys.has(name);
-    return name ? [{ name, slot: `${index}.${name}`, optional, hasDefault, at }] : [];
+    const value = at.type === 'Property' ? at.value : at;
+    const optional = value.type === 'AssignmentPattern' || optionalKeys.has(name);
+    return name ? [{ name, slot: `${index}.${name}`, optional, isSetting: isSetting(value), at }] : [];
   });
 }
 
@@ -40,9 +47,9 @@ function optionsAt(param: ParamPattern, index: number, program: Program, text: s
   const hasDefault = plain.type === 'AssignmentPattern';
   const binding = hasDefault ? plain.left : plain;
   const optional = hasDefault || Boolean(binding.optional);
-  const whole = { name: dottedName(binding) || 'its options', slot: `${index}`, optional, hasDefault, at: param };
+  const whole = { name: dottedName(binding) || 'its options', slot: `${index}`, optional, isSetting: isSetting(plain), at: param };
   // A default that is not empty supplies properties itself.
-  if (hasDefault && !(plain.right.type === 'ObjectExpression' && plain.right.properties.length === 0)) return [whole];
+  if (whole.isSetting) return [whole];
   return [whole, ...propertiesOf(binding, ownMembers(binding.typeAnnotation?.typeAnnotation, program, text), index)];
 }
 

@@ -30,19 +30,17 @@ function adapts(usages: Usages, wrapper: Named, target: Named): boolean {
   const inner = usages.signatureOf(target);
   if (!outer || !inner) return true;
   if ((outer.async && !inner.async) || (inner.generic && !outer.generic)) return true;
-  // It keeps a callback's extra arguments, or a private parameter, away from the target.
+  // As a value it fills a named place in an interface, or keeps a callback's extra arguments from the target.
   const { escapes, hidden } = usages.of(wrapper);
-  return inner.arity > outer.arity && (escapes || hidden || !usages.of(target).exportedBy);
+  return escapes || (inner.arity > outer.arity && (hidden || !usages.of(target).exportedBy));
 }
 
 function instruction(usages: Usages, wrapper: Named, target: Named): string {
   const { symbol } = wrapper;
-  if (usages.of(wrapper).exportedBy && !usages.of(target).exportedBy) {
-    return `Move the body of ${target.symbol} into ${symbol}, call ${symbol} in its place and delete ${target.symbol}.`;
-  }
   const importers = [...usages.of(wrapper).importers].sort();
   const where = importers.length > 0 ? ` in ${listOf(importers)}` : '';
-  return `Use ${describe(target, wrapper.file)} in place of ${symbol}${where}, then delete ${symbol}.`;
+  const start = where && !usages.of(target).exportedBy ? `Export ${target.symbol}, use it` : `Use ${describe(target, wrapper.file)}`;
+  return `${start} in place of ${symbol}${where}, then delete ${symbol}.`;
 }
 
 export const passThrough: Rule<Wrapper> = {
@@ -51,8 +49,8 @@ export const passThrough: Rule<Wrapper> = {
   summary: 'A function that only forwards its parameters to another function of the repository.',
   reason:
     'It gives one behaviour two names, and a reader must open it to learn that it does nothing. Exempt: type guards, ' +
-    'overloads, methods, calls on a receiver, wrappers of packages, wrappers that narrow a generic type or the number ' +
-    'of arguments a callback gets, deprecated aliases, and wrappers at the edge of a layer, domain or package.',
+    'overloads, methods, calls on a receiver, wrappers of packages, wrappers that are passed as a value or narrow ' +
+    'a generic type, deprecated aliases, and wrappers at the edge of a layer, domain or package.',
   example: {
     invalid:
       'function loadUser(id, role) {\n  return { id, role };\n}\nfunction fetchUser(id, role) {\n  return loadUser(id, role);\n}',
@@ -79,7 +77,7 @@ export const passThrough: Rule<Wrapper> = {
       const usage = usages.of(wrapper);
       if (!target || !isInternal(context, wrapper) || adapts(usages, wrapper, target)) continue;
       if (guardsBoundary(project, file, usage, target.file)) continue;
-      const canInline = !usage.escapes && !usage.hidden && !drops;
+      const canInline = !usage.hidden && !drops;
       context.report({
         file,
         ...place,

@@ -1,4 +1,5 @@
 import type { Class, MethodDefinition } from 'oxc-parser';
+import { sum } from '../../model/collections.ts';
 import type { CodeContext, Visitor } from '../../model/rule.ts';
 import { count, listOf } from '../../model/words.ts';
 import { type FunctionNode } from '../../workspace/facts/syntax.ts';
@@ -25,6 +26,12 @@ interface Callable {
 
 const SAME_LITERAL_CALLS = 3;
 
+/** With one caller, `timeout = 5000` is as good a way as any to name a constant. */
+const SETTING_CALLS = 2;
+
+/** Component kits, which are copied in whole and offer more than any one project takes. */
+const KIT = /(?:^|\/)components\/ui\/|(?:^|\/)ui\/(?:src\/)?(?:components|primitives)\//;
+
 /** Props that components offer by convention, or that come by other ways than attributes. */
 const CONVENTIONAL = /^(?:children|class(?:Name)?|style|ref|key|id|asChild|data-.*|aria-.*|_.*)$/;
 
@@ -43,7 +50,7 @@ function visit(context: CodeContext<Callable>): Visitor {
   const note = (symbol: string, offset: number, fn: FunctionNode, calls?: Calls): void => {
     const options = optionsOf(fn, program, text)
       .filter(({ name }) => !CONVENTIONAL.test(name))
-      .map(({ name, slot, optional, hasDefault }) => ({ name, slot, optional, hasDefault }));
+      .map(({ at: _at, ...choice }) => choice);
     if (options.length > 0) context.note({ symbol, ...context.position(offset), options, calls });
   };
   for (const { name, id, value } of freeFunctions(context)) note(name, id.start, value);
@@ -57,7 +64,7 @@ function visit(context: CodeContext<Callable>): Visitor {
       for (const method of methods) {
         const calls = isPrivate(method) ? privateCalls.get(keyOf(method)) : undefined;
         if (calls) note(`${name}.${keyOf(method)}`, method.key.start, method.value, calls);
-        if (method.kind !== 'constructor' || /\bnew this\b/.test(sourceOf(context, value))) continue;
+        if (method.kind !== 'constructor' || /(?:Error|Exception)$/.test(name) || /\bnew this\b/.test(sourceOf(context, value))) continue;
         note(name, method.key.start, method.value);
       }
     }
@@ -74,15 +81,18 @@ function visit(context: CodeContext<Callable>): Visitor {
   };
 }
 
-function allCalls(context: ProjectContext, file: string, { symbol, calls }: Callable): Calls | undefined {
-  if (calls) return context.project.isLive(file) ? calls : undefined;
+/** `inProduction` leaves out the calls of tests, which like to repeat one value. */
+function allCalls(context: ProjectContext, file: string, { symbol, calls }: Callable): (Calls & { inProduction: number }) | undefined {
+  const { project } = context;
+  if (calls) return project.isLive(file) ? { ...calls, inProduction: calls.count } : undefined;
   const usage = usagesIn(context).of({ file, symbol });
-  if (usage.escapes || usage.hidden || usage.heirs.length > 0) return undefined;
-  return isInternal(context, { file, symbol }) ? mergeCalls(usage.calls) : undefined;
+  if (usage.escapes || usage.hidden || usage.heirs.length > 0 || !isInternal(context, { file, symbol })) return undefined;
+  const inProduction = sum(usage.calls.map((made) => (project.roleOf(made.file) === 'test' ? 0 : made.count)));
+  return { ...mergeCalls(usage.calls), inProduction };
 }
 
-function isNeverSupplied({ slot, optional }: Choice, { slots }: Calls, options: Choice[]): boolean {
-  if (!optional || slots[slot]) return false;
+function isNeverSupplied({ slot, optional, isSetting }: Choice, { count, slots }: Calls, options: Choice[]): boolean {
+  if (!optional || slots[slot] || (isSetting && count < SETTING_CALLS)) return false;
   const [position = '', property] = slot.split('.');
   if (property === undefined) return true;
   // When the whole object is never supplied, that is the finding.
@@ -91,7 +101,7 @@ function isNeverSupplied({ slot, optional }: Choice, { slots }: Calls, options: 
 
 function sameLiteral({ slot }: Choice, calls: Calls): string | undefined {
   const [filled, literal] = calls.slots[slot] ?? [];
-  return filled === calls.count && filled >= SAME_LITERAL_CALLS && literal !== KNOWN_KEYS ? literal : undefined;
+  return filled === calls.count && literal !== KNOWN_KEYS ? literal : undefined;
 }
 
 function judge(context: ProjectContext, file: string, callable: Callable): void {
@@ -101,15 +111,16 @@ function judge(context: ProjectContext, file: string, callable: Callable): void 
   const unused = options.filter((option) => isNeverSupplied(option, calls, options));
   if (unused.length > 0) {
     const names = listOf(unused.map(({ name }) => name));
-    const instead = unused.every(({ hasDefault }) => hasDefault)
+    const instead = unused.every(({ isSetting }) => isSetting)
       ? 'keep the default as a constant'
       : 'delete the code that only a supplied value reaches';
     const message = `No caller of ${symbol} supplies ${names} (${count(calls.count, 'call')}).`;
     context.report({ file, line, column, symbol, message, fix: `Remove ${names} from ${symbol}, and ${instead}.` });
   }
-  for (const option of options) {
+  for (const option of calls.inProduction >= SAME_LITERAL_CALLS ? options : []) {
     const literal = sameLiteral(option, calls);
-    if (literal === undefined) continue;
+    // Text that is shown belongs to the caller, however few there are.
+    if (literal === undefined || literal.includes(' ')) continue;
     context.report({
       file,
       line,
@@ -129,7 +140,7 @@ export const unusedOption: Rule<Callable> = {
   reason:
     'Flexibility that nobody uses is code that nobody has run. It covers functions, components, constructors and ' +
     'private methods, and counts calls in tests. Exempt: functions that are passed as a value, mocked, overloaded ' +
-    'or inherited, and calls that spread their arguments.',
+    'or inherited, calls that spread their arguments, error classes, and component kits under `components/ui/`.',
   example: {
     invalid: "function greet(name, shout = false) {\n  return shout ? name.toUpperCase() : name;\n}\ngreet('Ada');",
     valid: "function greet(name) {\n  return name;\n}\ngreet('Ada');",
@@ -137,6 +148,6 @@ export const unusedOption: Rule<Callable> = {
   needs: [survey],
   visit,
   conclude(context) {
-    for (const callable of allNotes(context)) judge(context, callable.file, callable);
+    for (const callable of allNotes(context)) if (!KIT.test(callable.file)) judge(context, callable.file, callable);
   },
 };

@@ -12,7 +12,7 @@ export interface Named {
 }
 
 export interface Usage {
-  calls: Calls[];
+  calls: (Calls & { file: string })[];
   /** The other files that import it, through any re-exports. */
   importers: Set<string>;
   heirs: Named[];
@@ -121,7 +121,7 @@ class UsageIndex implements Usages {
       if (declaration?.file !== file) usage?.importers.add(file);
       return usage;
     };
-    for (const [name, made] of calls) usageOf(name)?.calls.push(made);
+    for (const [name, made] of calls) usageOf(name)?.calls.push({ ...made, file });
     for (const [base, symbol] of heirs) usageOf(base)?.heirs.push({ file, symbol });
     for (const name of escapes) {
       const imported = this.#imports.get(file)!.get(name);

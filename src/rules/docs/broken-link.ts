@@ -1,12 +1,13 @@
 import { unescape } from 'node:querystring';
 import type { TextContext } from '../../model/rule.ts';
-import { folderOf, foldersUp, joinPath } from '../../workspace/paths.ts';
+import { folderOf, joinPath } from '../../workspace/paths.ts';
 import { maskSecrets } from '../exposure/credentials.ts';
 import { allNotes } from '../notes.ts';
 import type { ProjectContext, Rule } from '../rule.ts';
 import { isLivingDocument } from './documents.ts';
-import { isMarkdown, readMarkdown, withoutCodeSpans, type Markdown } from './markdown.ts';
+import { isMarkdown, lineAround, readMarkdown, withoutCodeSpans, type Markdown } from './markdown.ts';
 import { ignoredPaths, pathsIn, repairHint, type KnownPaths } from './paths.ts';
+import { isInSite, isSiteRoute } from './sites.ts';
 
 interface Link {
   /** Decoded, and empty for a link within the page. */
@@ -32,19 +33,6 @@ const DESTINATIONS = [
 const EXTERNAL = /^(?:[a-z][\w+.-]*:|\/\/|www\.|@|~|\?)/i;
 const PLACEHOLDER = /[{}<>$*|]|\.\.\.|…|path\/to\/|^(?:url|link|path|href|todo|tbd)$|(?:^|[_-])(?:url|link)(?:[_-]|$)/i;
 const EXPLICIT_ANCHOR = /\b(?:id|name)=["']?([^"'\s>]+)|\{:? ?#([^\s}]+)/g;
-const SITE_SETTINGS = [
-  'mkdocs.yml',
-  'docusaurus.config.js',
-  'docusaurus.config.ts',
-  '.vitepress',
-  '.vuepress',
-  'astro.config.mjs',
-  '_config.yml',
-  'mint.json',
-  'docs.json',
-  'book.toml',
-  '_sidebar.md',
-];
 
 /** Renderers differ in what they do with spaces and signs, so only letters and digits are compared. */
 function anchorKey(text: string): string {
@@ -70,39 +58,31 @@ function linksOf({ position, text }: TextContext, markdown: Markdown): Link[] {
     const written = match[1] ?? match[2]!;
     if (EXTERNAL.test(written) || PLACEHOLDER.test(written) || maskSecrets(written, text) !== written) return [];
     const [start] = match.indices![1] ?? match.indices![2]!;
+    if (/^\W*example:|\be\.g\./i.test(lineAround(prose, start))) return [];
     const [, path = '', anchor = ''] = /^([^#?]*)(?:\?[^#]*)?(?:#(.*))?$/.exec(written) ?? [];
     const decoded = unescape(path.replace(/\\([ ()_[\]])/g, '$1'));
     return [{ path: decoded, anchor: unescape(anchor), ...position(start), start, end: start + path.length }];
   });
 }
 
-/** A site's generator resolves such links by rules of its own, or makes the pages that they name. */
-function isSiteRoute(paths: KnownPaths, file: string, path: string): boolean {
-  const isPage = /\.mdx?$/i.test(path);
-  if (path.startsWith('/')) return !isPage || !paths.has(path.split('/')[1]!) || isInSite(paths, file);
-  if (/\.html?$/.test(path)) return true;
-  return !/\.\w+$/.test(path) && (file.endsWith('.mdx') || isInSite(paths, file));
+function isMissing(paths: KnownPaths, file: string, path: string, target: string): boolean {
+  // A wiki leaves the extension out.
+  return !paths.has(target) && !paths.has(`${target}.md`) && !isSiteRoute(paths, file, path) && !paths.isUnseen(target);
 }
 
-function isInSite(paths: KnownPaths, file: string): boolean {
-  const folder = folderOf(file);
-  const hasSettings = (above: string): boolean => SITE_SETTINGS.some((name) => paths.has(joinPath(above, name)));
-  return (
-    folder !== '' && foldersUp(folder).some((above) => hasSettings(above) && (above !== '' || /^docs?\//.test(file)))
-  );
-}
-
-function isMissing(paths: KnownPaths, file: string, { path }: Link, target: string): boolean {
-  if (paths.has(target) || isSiteRoute(paths, file, path) || paths.isUnseen(target)) return false;
-  // A wiki leaves the extension out, and agents read the links in their rule files from the root.
-  return !paths.has(`${target}.md`) && !(/^\.(?!github\/\w+\.md)/.test(file) && paths.has(joinPath(path)));
+function targetOf(paths: KnownPaths, file: string, path: string): string {
+  if (path === '') return file;
+  const beside = joinPath(path.startsWith('/') ? '' : folderOf(file), path);
+  // Agents read the links in their rule files from the root.
+  const isFromRoot = file.startsWith('.') && !paths.has(beside) && /^\.?\w/.test(path) && paths.has(path.split('/')[0]!);
+  return isFromRoot ? joinPath(path) : beside;
 }
 
 function checkLink(context: ProjectContext<Page>, file: string, link: Link): void {
   const { path, anchor, line, column, start, end } = link;
   const paths = pathsIn(context);
-  const target = path === '' ? file : joinPath(path.startsWith('/') ? '' : folderOf(file), path);
-  if (isMissing(paths, file, link, target)) {
+  const target = targetOf(paths, file, path);
+  if (isMissing(paths, file, path, target)) {
     const message = `The link to ${path} is dead: there is no ${target}.`;
     const fix = repairHint(paths, target, 'link');
     context.report({ file, line, column, symbol: path, message, fix, remedy: { kind: 'relink', target, start, end } });
@@ -112,6 +92,8 @@ function checkLink(context: ProjectContext<Page>, file: string, link: Link): voi
   const key = anchorKey(anchor.replace(/^user-content-/, ''));
   if (!anchors || /^(?:top|readme|l\d+(?:l\d+)?|)$/.test(key) || anchors.includes(key) || target.endsWith('.mdx'))
     return;
+  // A site's build may add headings to a page.
+  if (isInSite(paths, target)) return;
   context.report({
     file,
     line,

@@ -6,7 +6,10 @@ const RECORD =
 
 /** Documents about what was or may be, where a path or script need not exist today. */
 const NOT_OF_TODAY =
-  /(?:^|[/_.-])(?:plans?|planning|proposals?|rfcs?|adrs?|decisions|specs?|prds?|roadmap|todo|tasks?|reports?|summary|analysis|research|reviews?|audit|migrations?|upgrad\w+|blog|posts|tutorials?|skills|commands|prompts|\d{4}-\d\d-\d\d)[/_.-]/i;
+  /(?:^|[/_.-])(?:plans?|planning|proposals?|rfcs?|adrs?|decisions|specs?|prds?|roadmap|todo|tasks?|reports?|summary|analysis|research|reviews?|audit|migrations?|upgrad\w+|blog|posts|tutorials?|refactor\w*|strategy|phase|spike|ideas?|recommendations?|assets|skills|commands|prompts|\d{4}-\d\d-\d\d)[/_.-]/i;
+
+/** What a tool keeps in its own folder, other than instructions for agents. */
+const TOOLS_OWN = /^\.(?!github\/|[\w-]+\/(?:rules|steering|[A-Z]+\.md))/;
 
 const GUIDE = /(?:^|\/)(?:AGENTS|CLAUDE)\.md$/i;
 
@@ -19,7 +22,7 @@ export function isLivingDocument(file: string): boolean {
 }
 
 export function describesToday(file: string): boolean {
-  return isLivingDocument(file) && (isAgentGuide(file) || !NOT_OF_TODAY.test(file));
+  return isLivingDocument(file) && !NOT_OF_TODAY.test(file) && !TOOLS_OWN.test(file);
 }
 
 /** A line that speaks of something as an example, as still to be made, or as gone. */

@@ -35,7 +35,7 @@ export const missingScript: Rule<Mention> = {
         if (seen.has(script) || PLACEHOLDER.test(script) || code.includes('--if-present')) continue;
         seen.add(script);
         if (
-          /\be\.g\b|example|such as|your (?:own )?(?:project|app|repo|package)|\b(?:add|remove|rename)d?\b|no longer/i.test(
+          /\be\.g\b|example|such as|etc\.|your (?:own )?(?:project|app|repo|package)|\b(?:add|remove|rename)d?\b|no longer/i.test(
             lineAround(prose, start).replace(/`[^`]*`/g, ''),
           )
         )

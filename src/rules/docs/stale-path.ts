@@ -13,10 +13,13 @@ interface Mention {
   start: number;
 }
 
-/** A file or a folder, below at least one other folder. It may be followed by a line number. */
-const PATH = /^((?:\.\/)?(?:[\w.@-]+\/)+(?:[\w.-]+\.[a-z]{1,5}|[\w-]+\/))(?::\d+(?:[-:]\d+)?)?$/;
+/**
+ * A folder, or a file of code or prose, below at least one other folder. A settings file or an output with such a
+ * path is more often the reader's own.
+ */
+const PATH = /^((?:\.\/)?\w[\w.-]*\/(?:[\w.@-]+\/)*(?:[\w.-]+\.(?:[cm]?[jt]sx?|vue|svelte|astro|mdx?|sh|css|py|sql)|[\w-]+\/))(?::\d+(?:[-:]\d+)?)?$/;
 const PLACEHOLDER =
-  /(?:^|[/._-])(?:foo|bar|baz|x{1,3}|my|your|some|example|name|path|yyyy\w*)(?:[/._-]|$)|\.\.|[a-z]Name|\b(?:My|Your)[A-Z]/;
+  /(?:^|[/._-])(?:foo|bar|baz|x{1,3}|my|your|some|example|name|path|yyyy\w*|reports|dist|build|out(?:put)?|tmp)(?:[/._-]|$)|\.\.|[a-z]Name|\b(?:My|Your)[A-Z]|[A-Z]_[A-Z]+\.(?!md)/;
 
 /** The folder from which a path was meant: the nearest one above the document that has its first part. */
 function baseOf(paths: KnownPaths, file: string, path: string): string | undefined {

@@ -1,7 +1,7 @@
 import type { Rule } from '../rule.ts';
 import { PRODUCTION } from '../syntax.ts';
 
-const HOME = /(?:\/(?:Users|home)\/|[A-Za-z]:\\{1,2}Users\\{1,2})([A-Za-z][\w.-]*)[/\\][\w.]/g;
+const HOME = /(?:\/(?:Users|home)\/|[A-Za-z]:\\{1,2}Users\\{1,2})([A-Za-z][\w.-]*)[/\\]{1,2}[\w.]/g;
 
 /** What may stand before an absolute path. Anything else makes it part of a URL or of a longer path. */
 const STARTS_PATH = /(?:^|[\s"'`=(,>[]|[^/]:|file:\/\/)$/;

@@ -14,6 +14,9 @@ const ENDS_LIKE_CODE = /[;})\]]\s*$/;
 const STARTS_LIKE_CODE =
   /^\s*(?:(?:const|let|var|function|class|import|export|return|await|async|throw|try|interface|type)\b|(?:if|for|while|switch) ?\(|[\w$.]+(?:\(| [+-]?= ))/;
 
+/** A formula, or a sample of another language, can parse too. */
+const ONLY_IN_CODE = /[;{]\s*$|\b(?:const|let|await|return|import|this|console)\b|=>/;
+
 /** An introduction with these words, or ending in a colon, offers the code to the reader. */
 const KEPT_TO_READ =
   /example|e\.g\.|usage|uncomment|enable|restore|instead|like|equivalent|same as|todo|fixme|note|until|because|debug|would|:\s*$/im;
@@ -42,7 +45,7 @@ function checkRun(context: CodeContext, run: Comment[]): void {
   const first = lines.findIndex((line) => STARTS_LIKE_CODE.test(line));
   if (first < 0 || first > MOST_INTRO_LINES || KEPT_TO_READ.test(lines.slice(0, first).join('\n'))) return;
   const code = lines.slice(first).filter((line) => line.trim() !== '');
-  if (code.length < FEWEST_LINES || !parses(code.join('\n'))) return;
+  if (code.length < FEWEST_LINES || !code.some((line) => ONLY_IN_CODE.test(line)) || !parses(code.join('\n'))) return;
   context.report({
     at: { start: run[first]!.start, end: run.at(-1)!.end },
     identity: hashOf(code.map((line) => line.trim())),

@@ -86,7 +86,7 @@ function retriesItself(context: CodeContext, call: CallExpression): boolean {
   return (
     sameArguments &&
     !BOUNDED.test(text) &&
-    !/\+\+|--|[+-]=/.test(text) &&
+    !/\+\+|--|[+-]=|\.(?:shift|pop)\(/.test(text) &&
     !/\b(?:if|throw)\b/.test(sourceOf(context, handler))
   );
 }

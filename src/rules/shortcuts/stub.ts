@@ -58,6 +58,7 @@ function visit(context: CodeContext<Stub>): Visitor {
     )
       return;
     const symbol = functionName([...context.ancestors, fn]);
+    if (UNFINISHED.test(symbol ?? '') || fn.returnType?.typeAnnotation.type === 'TSNeverKeyword') return;
     const stub = { symbol, message: `${symbol} ${symptom}.`, fix: 'Write it, or delete it and whatever calls it.' };
     const owner = context.ancestors.at(-3);
     if (owner?.type !== 'ClassDeclaration' || !owner.id) context.report({ at: fn, ...stub });

@@ -1,11 +1,12 @@
-import type { CallExpression, Node } from 'oxc-parser';
+import type { CallExpression, Node, TryStatement } from 'oxc-parser';
 import type { CodeContext, Span } from '../../model/rule.ts';
 import { dottedName, isFunction } from '../../workspace/facts/syntax.ts';
 import { proseAbove, proseBeside } from '../comments.ts';
 import type { Rule } from '../rule.ts';
-import { functionName, keyOf, lastName, PRODUCTION, statementsOf } from '../syntax.ts';
+import { functionName, keyOf, lastName, PRODUCTION, sourceOf, statementsOf, unwrap } from '../syntax.ts';
 
 const PUT_OFF = /^(?:todo|fixme|xxx)\b/i;
+const TEARDOWN = /^(?:close|kill|stop|cancel|abort|destroy|dispose|disconnect|detach|release|terminate|unlink|rm(?:dir)?|clean[uU]?p?|end$|unsubscribe|unref)(?![a-z])/;
 
 /** A comment above the statement usually says what it does. These words show that it speaks of failure. */
 const ABOUT_FAILURE =
@@ -39,13 +40,34 @@ function droppingStatement(ancestors: readonly Node[]): Node | undefined {
   return outer?.type === 'ExpressionStatement' ? outer : undefined;
 }
 
-/** `promise.catch(…)` only marks a promise as handled when something else awaits it. */
-function isAwaitedElsewhere({ text }: CodeContext, { callee }: CallExpression): boolean {
-  const promise = callee.type === 'MemberExpression' && dottedName(callee.object);
-  return (
-    Boolean(promise) &&
-    [';', ')', '\n', '\r'].some((end) => ['await', 'return'].some((verb) => text.includes(`${verb} ${promise}${end}`)))
-  );
+/** Letting go of something that may be gone already, where a failure leaves nothing to do. */
+function onlyTearsDown(node: Node): boolean {
+  if (node.type === 'BlockStatement') return node.body.length > 0 && node.body.every(onlyTearsDown);
+  if (node.type === 'IfStatement') return !node.alternate && onlyTearsDown(node.consequent);
+  const call = unwrap(node.type === 'ExpressionStatement' ? node.expression : node);
+  return call.type === 'CallExpression' && TEARDOWN.test(lastName(call.callee) ?? '');
+}
+
+/** `try { return a(); } catch {}` with more to come: what follows is the handling. */
+function fallsThrough({ block, end }: TryStatement, parent: Node): boolean {
+  const hasMore = parent.type === 'BlockStatement' && parent.body.at(-1)!.end > end;
+  return hasMore && block.body.at(-1)?.type === 'ReturnStatement';
+}
+
+/** `promise.catch(…)` only marks a promise as handled when other code goes on to use it. */
+function isUsedElsewhere(context: CodeContext, promise: Node): boolean {
+  const scope = sourceOf(context, context.ancestors.findLast(isFunction) ?? context.program);
+  const name = lastName(promise);
+  return (scope.match(/[\w$]+/g) ?? []).filter((word) => word === name).length > 2;
+}
+
+function checkHandler(context: CodeContext, call: CallExpression): Node | undefined {
+  const handler = idleHandler(call);
+  const statement = handler && droppingStatement(context.ancestors);
+  if (!handler || !statement || call.callee.type !== 'MemberExpression') return undefined;
+  const promise = call.callee.object;
+  if (onlyTearsDown(promise) || (lastName(promise) && isUsedElsewhere(context, promise))) return undefined;
+  return isExplained(context, handler, statement) ? undefined : handler;
 }
 
 export const swallowedError: Rule = {
@@ -54,7 +76,8 @@ export const swallowedError: Rule = {
   summary: 'An empty `catch`, or a rejection handler that does nothing.',
   reason:
     'It hides every failure, not only the one that its author expected. Exempt: a comment in it or beside it, a ' +
-    'comment above that speaks of failure, and a handler whose result serves as a fallback value.',
+    'comment above that speaks of failure, a fallback value or a fallback that follows, and code that only closes ' +
+    'or cleans up.',
   example: {
     invalid: 'try {\n  save();\n} catch {}',
     valid: 'try {\n  save();\n} catch {\n  // A full disk only costs us the cache.\n}',
@@ -69,15 +92,15 @@ export const swallowedError: Rule = {
         fix: 'Handle the error that you expect and rethrow the rest, or log it. If it is harmless, say why in a comment there.',
       });
     return {
-      CatchClause(node) {
-        const isEmpty = node.body.body.every(({ type }) => type === 'EmptyStatement');
-        if (isEmpty && !isExplained(context, node, context.ancestors.at(-1)!)) report(node, 'empty catch');
+      TryStatement(node) {
+        const { block, handler } = node;
+        if (!handler?.body.body.every(({ type }) => type === 'EmptyStatement')) return;
+        if (onlyTearsDown(block) || fallsThrough(node, context.ancestors.at(-1)!)) return;
+        if (!isExplained(context, handler, node)) report(handler, 'empty catch');
       },
       CallExpression(node) {
-        const handler = idleHandler(node);
-        const statement = handler && droppingStatement(context.ancestors);
-        if (!handler || !statement || isAwaitedElsewhere(context, node)) return;
-        if (!isExplained(context, handler, statement)) report(handler, 'rejection handler');
+        const handler = checkHandler(context, node);
+        if (handler) report(handler, 'rejection handler');
       },
     };
   },

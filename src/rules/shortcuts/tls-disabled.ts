@@ -1,11 +1,12 @@
 import type { Node } from 'oxc-parser';
 import type { CodeContext, Span, TextContext, Visitor } from '../../model/rule.ts';
 import { isFunction, dottedName } from '../../workspace/facts/syntax.ts';
-import { isCode } from '../../workspace/paths.ts';
+import { proseAround } from '../comments.ts';
 import type { Rule } from '../rule.ts';
 import { isLiteral, keyOf, PRODUCTION, sourceOf, statementsOf } from '../syntax.ts';
 
 const SWITCHES = /rejectUnauthorized|strictSSL|checkServerIdentity|NODE_TLS_REJECT_UNAUTHORIZED/;
+const SETS_ENVIRONMENT = /\.(?:json|ya?ml|toml|sh|env)$|(?:^|\/)(?:\.env|Dockerfile|Makefile|Procfile)[^/]*$/i;
 const IN_TEXT = /^(?![ \t]*#)(.{0,500}?)\bNODE_TLS_REJECT_UNAUTHORIZED["']?[ \t]*[=: ][ \t]*["']?0\b/gm;
 
 /** A condition with these words is the user's own choice to go without verification. */
@@ -41,9 +42,11 @@ function visit(context: CodeContext): Visitor {
     return Boolean(condition && OPT_IN.test(sourceOf(context, condition)));
   };
   const check = (node: Node, name: string | undefined, value: Node): void => {
-    if (switchesOff(name, value) && !context.ancestors.some(isChosen)) report(context, node, name!);
+    if (!switchesOff(name, value) || context.ancestors.some(isChosen)) return;
+    if (!/opt.?in/i.test(proseAround(context, node))) report(context, node, name!);
   };
-  if (!SWITCHES.test(context.text)) return {};
+  // A health check asks its own server by an address that no certificate names.
+  if (!SWITCHES.test(context.text) || /health.?check/i.test(context.file)) return {};
   return {
     Property: (node) => check(node, keyOf(node), node.value),
     AssignmentExpression: (node) => check(node, keyOf(node.left), node.right),
@@ -65,7 +68,7 @@ export const tlsDisabled: Rule = {
   visit,
   read(context) {
     const { file, text } = context;
-    if (isCode(file) || !text.includes('NODE_TLS_REJECT_UNAUTHORIZED') || /test|e2e|example|sample/i.test(file)) return;
+    if (!SETS_ENVIRONMENT.test(file) || !text.includes('NODE_TLS_REJECT_UNAUTHORIZED') || /test|e2e|example|sample/i.test(file)) return;
     for (const { 0: match, 1: before = '', index } of text.matchAll(IN_TEXT)) {
       const at = { start: index + before.length, end: index + match.length };
       if (!/test|e2e|echo/i.test(before)) report(context, at, 'NODE_TLS_REJECT_UNAUTHORIZED');

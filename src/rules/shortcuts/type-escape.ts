@@ -1,5 +1,6 @@
 import type { Comment, TSAsExpression, TSTypeAssertion } from 'oxc-parser';
 import type { CodeContext, Span, Visitor } from '../../model/rule.ts';
+import { textOf } from '../../workspace/facts/syntax.ts';
 import { proseAround } from '../comments.ts';
 import type { Rule } from '../rule.ts';
 import { functionName } from '../syntax.ts';
@@ -22,6 +23,8 @@ function visit(context: CodeContext): Visitor {
     const isCast = inner.type === 'TSAsExpression' || inner.type === 'TSTypeAssertion';
     const isDouble = isCast && /^TS(?:Unknown|Any|Never)Keyword$/.test(inner.typeAnnotation.type);
     const isAny = (type.type === 'TSArrayType' ? type.elementType : type).type === 'TSAnyKeyword';
+    // React's types have no place for a CSS variable.
+    if (textOf(inner)?.startsWith('--')) return;
     if ((!isDouble && !isAny) || proseAround(context, node) || proseAround(context, type)) return;
     const message = isDouble
       ? 'This double cast lets any value pass as the type.'

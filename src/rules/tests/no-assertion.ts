@@ -4,6 +4,7 @@ import type { Draft } from '../../model/finding.ts';
 import type { CodeContext, Span, Visitor } from '../../model/rule.ts';
 import { dottedName } from '../../workspace/facts/syntax.ts';
 import type { Edge, Project } from '../../workspace/project.ts';
+import { proseIn } from '../comments.ts';
 import { allNotes } from '../notes.ts';
 import type { Rule } from '../rule.ts';
 import { contains, sourceOf } from '../syntax.ts';
@@ -15,7 +16,8 @@ type Suspect = Pick<Draft, 'line' | 'column' | 'symbol' | 'message'> & { calls: 
 
 const TYPE_TEST = /@ts-expect-error|\bsatisfies\b|\btype \w+ = /;
 const SMOKE_TEST =
-  /\b(?:not|n't|never|without|no) (?:\w+ )?(?:throw|crash|error|fail|reject|hang|exception)|compiles|type.?check|\btypes?\b/i;
+  /\b(?:not|n't|never|without|no) (?:\w+ )?(?:throw|crash|error|fail|reject|hang|exception)|successfully|^accepts|compiles|type.?check|\btypes?\b/i;
+const ONLY_RUNS = /(?:not|n't|without) (?:throw|crash)|would throw|no errors? (?:is|are|should be )?thrown/i;
 const FINDS_CALLS = /(?<![\w$.])[\w$]+(?=(?:\??\.[\w$]+)*\s*[(<`])/g;
 const ASSERTION_LIBRARY =
   /assert|chai|expect|vitest|jest|testing-library|playwright|supertest|nock|sinon|^(?:should|ava|tap)$/;
@@ -51,7 +53,11 @@ function checksOtherwise(context: CodeContext, { title, body, marks }: TestCall,
   const handle = body.params[0] && !marks.has('each') ? dottedName(body.params[0]) : '';
   if (handle && (text.match(/[\w$]+/g) ?? ['']).includes(handle)) return true;
   if (TYPE_TEST.test(text) || (!hasConstant && /\.should\b/.test(text))) return true;
-  return !hasConstant && SMOKE_TEST.test(title ?? '');
+  return !hasConstant && (SMOKE_TEST.test(title ?? '') || ONLY_RUNS.test(proseIn(context, body)));
+}
+
+function isSkipped(node: Node): boolean {
+  return node.type === 'CallExpression' && testCallOf(node)?.marks.has('skip') === true;
 }
 
 function visit(context: CodeContext<Suspect>): Visitor {
@@ -91,7 +97,7 @@ function visit(context: CodeContext<Suspect>): Visitor {
         return;
       }
       const test = testCallOf(node);
-      if (test?.kind === 'test') tests.push([node, test]);
+      if (test?.kind === 'test' && !context.ancestors.some(isSkipped)) tests.push([node, test]);
     },
     'Program:exit': () => hookAsserts || tests.forEach(([call, test]) => judge(call, test)),
   };

@@ -6,7 +6,7 @@ import { statementsOf } from '../syntax.ts';
 import { nameTest, testCallOf, type TestCall } from './test-calls.ts';
 
 const GIVES_REASON =
-  /\bskip(?:ped|ping)?\b\W|because|flak|todo|fixme|until|requires|blocked|disabled|broken|not (?:yet )?(?:supported|implemented)|#\d|https?:/i;
+  /\bskip(?:ped|ping)?\b\W|because|flak|todo|fixme|until|requires|needs|blocked|disabled|broken|not (?:yet )?(?:supported|implemented)|#\d|https?:/i;
 
 function isExplained(context: CodeContext, call: CallExpression, { title, body }: TestCall): boolean {
   const opening = { start: body.start, end: statementsOf(body)[0]?.start ?? body.end };
