@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { HouseContext, Visitor } from '../model/rule.ts';
 import { patternProblem } from './patterns.ts';
+import { didYouMean } from './problems.ts';
 import { oneOf, texts } from './values.ts';
 
 const KINDS = ['pattern', 'import', 'fileName', 'maxLines', 'visit'] as const;
@@ -97,3 +98,14 @@ export const houseRulesSchema = z
   .array(fields.superRefine(checkRule))
   .refine((rules) => new Set(rules.map(({ id }) => id.toLowerCase())).size === rules.length, 'Two rules have one id')
   .default([]);
+
+/** A rule scoped to a misspelt layer would silently apply nowhere. */
+export function checkLayerNames(settings: { layers: { name: string }[]; custom: HouseRule[] }, context: z.RefinementCtx): void {
+  const known = settings.layers.map(({ name }) => name);
+  for (const [index, { layers = [] }] of settings.custom.entries()) {
+    for (const name of layers.filter((each) => !known.includes(each))) {
+      const message = `There is no layer "${name}".${didYouMean(name, known)}`;
+      context.addIssue({ code: 'custom', message, path: ['custom', index, 'layers'] });
+    }
+  }
+}

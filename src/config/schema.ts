@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { duplicatesSchema } from './duplicates.ts';
 import { gapsSchema } from './gaps.ts';
 import { gateSchema } from './gate.ts';
-import { houseRulesSchema } from './house-rules.ts';
+import { checkLayerNames, houseRulesSchema } from './house-rules.ts';
 import { limitsSchema } from './limits.ts';
 import { pullRequestsSchema } from './pull-requests.ts';
 import { refactorsSchema } from './refactors.ts';
@@ -19,7 +19,7 @@ const layerSchema = z.strictObject({
   fix: z.string().optional(),
 });
 
-export const settingsSchema = z.strictObject({
+const sections = z.strictObject({
   /** A file may import its own layer and earlier ones. */
   layers: z
     .array(layerSchema)
@@ -51,6 +51,8 @@ export const settingsSchema = z.strictObject({
   gate: gateSchema,
   remediate: remediateSchema,
 });
+
+export const settingsSchema = sections.superRefine(checkLayerNames);
 
 /** The text of the settings file and of the files that it imports. */
 export interface SettingsSource {
