@@ -56,6 +56,8 @@ const fields = z.strictObject({
     .optional(),
   /** What replaces the match, or the import's specifier. */
   rewrite: z.string().optional(),
+  /** The names that a rewrite uses, each with the file or package to import it from. */
+  rewriteImports: z.record(z.string(), z.string()).optional(),
 
   paths: texts.optional(),
   except: texts.default([]),
@@ -100,7 +102,10 @@ export const houseRulesSchema = z
   .default([]);
 
 /** A rule scoped to a misspelt layer would silently apply nowhere. */
-export function checkLayerNames(settings: { layers: { name: string }[]; custom: HouseRule[] }, context: z.RefinementCtx): void {
+export function checkLayerNames(
+  settings: { layers: { name: string }[]; custom: HouseRule[] },
+  context: z.RefinementCtx,
+): void {
   const known = settings.layers.map(({ name }) => name);
   for (const [index, { layers = [] }] of settings.custom.entries()) {
     for (const name of layers.filter((each) => !known.includes(each))) {

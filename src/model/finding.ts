@@ -56,6 +56,8 @@ export interface Draft extends Place {
   remedy?: Remedy;
   /** A rule's own fix, within `file`. */
   edits?: TextEdit[];
+  /** The names that `edits` use, each with the file or package to import it from. */
+  imports?: Record<string, string>;
 }
 
 export interface Finding extends Omit<Draft, 'identity'> {

@@ -11,6 +11,7 @@ import { removeDependencies } from './kinds/dependencies.ts';
 import { inlineFunction } from './kinds/inline-function.ts';
 import { mergeCopies } from './kinds/merge-copies.ts';
 import { moveType } from './kinds/move-type.ts';
+import { addNeededImports } from './kinds/needed-imports.ts';
 import { bypassBarrel, importAsType, useIndex } from './kinds/reroute.ts';
 
 const KIND_OF_REMEDY: Record<Remedy['kind'], ChangeKind> = {
@@ -58,6 +59,7 @@ function applyOwnEdits(before: Editor, findings: readonly Finding[]): Editor {
       file,
       edits.map(({ start, end, text }) => ({ start: Math.max(start - shift, 0), end: end - shift, text })),
     );
+    addNeededImports(editor, before, findings);
   }
   if (!isScript(file)) return plain;
   plain.outline(file);

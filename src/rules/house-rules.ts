@@ -44,7 +44,7 @@ function houseContext(rule: HouseRule, context: CodeContext): HouseContext {
       at: { start, end },
       ...wording({ message, fix }, { MATCH: match, ...values }, text),
       identity: hashOf(maskSecrets(match, text).replace(/\s+/g, '')),
-      edits: canRewrite ? [{ start, end, text: rewrite }] : undefined,
+      ...(canRewrite && { edits: [{ start, end, text: rewrite }], imports: rule.rewriteImports }),
     });
   }
   return { ...context, report };

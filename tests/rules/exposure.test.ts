@@ -5,7 +5,9 @@ import { credentialsIn, CUES } from '../../src/rules/exposure/credentials.ts';
 import { noise, token } from './made-up.ts';
 import { checkTables, having } from './tables.ts';
 
-const key = generateKeyPairSync('ec', { namedCurve: 'P-256' }).privateKey.export({ type: 'pkcs8', format: 'pem' }).toString();
+const key = generateKeyPairSync('ec', { namedCurve: 'P-256' })
+  .privateKey.export({ type: 'pkcs8', format: 'pem' })
+  .toString();
 const password = noise(14, 'password');
 const home = (root: string) => `/${root}/mvogel/projects/shop`;
 
@@ -27,7 +29,7 @@ const SAMPLES = {
   huggingface: `hf_${noise(34).replace(/\d/g, 'q')}`,
   linear: `lin_api_${noise(40)}`,
   notion: `ntn_${90817263541}${noise(35)}`,
-  '1password': `ops_${btoa(JSON.stringify({ secretKey: noise(90), n: 1 }).replace('1}', '100}'))}`,
+  '1password': `ops_${btoa(JSON.stringify({ secretKey: noise(90) }))}`,
   'hashicorp-vault': `hvs.${noise(95)}`,
   vercel: `vcp_${noise(40)}`,
   databricks: `dapi${Buffer.from(noise(16)).toString('hex')}`,
@@ -51,13 +53,30 @@ const { output } = checkTables({
     file: '.env',
     valid: {
       placeholders: `A=ghp_${'x'.repeat(36)}\nB=AKIAIOSFODNN7EXAMPLE\nC=xoxb-your-bot-token\nD=ghp_${'1234567890'.repeat(3)}abcdef`,
-      'stand-in passwords': 'A=postgres://app:password@db.acme.io/x\nB=mysql://app:${PASSWORD}@db.acme.io/x\nC=https://me:secret@acme.io',
+      'stand-in passwords':
+        'A=postgres://app:password@db.acme.io/x\nB=mysql://app:${PASSWORD}@db.acme.io/x\nC=https://me:secret@acme.io',
       'a local database': `A=postgres://app:${password}@localhost:5432/x\nB=postgres://app:${password}@db/x`,
       'the name of a key': '-----BEGIN PRIVATE KEY-----\n...\n-----END PRIVATE KEY-----',
     },
     invalid: {
-      'a token in code': [{ 'a.ts': `\nconst a = '${token}';` }, { line: 2, column: 12, severity: 'error', symbol: 'github' }],
-      'files that are otherwise exempt': [{ 'a.generated.js': `// ${token}`, 'a.md': token, 'a.test.ts': `// ${token}`, 'fixtures/a.json': token, 'vendor/a.js': `'${token}'` }, {}, {}, {}, {}, {}],
+      'a token in code': [
+        { 'a.ts': `\nconst a = '${token}';` },
+        { line: 2, column: 12, severity: 'error', symbol: 'github' },
+      ],
+      'files that are otherwise exempt': [
+        {
+          'a.generated.js': `// ${token}`,
+          'a.md': token,
+          'a.test.ts': `// ${token}`,
+          'fixtures/a.json': token,
+          'vendor/a.js': `'${token}'`,
+        },
+        {},
+        {},
+        {},
+        {},
+        {},
+      ],
       'a private key, with all its lines': [{ 'a.pem': key.replaceAll('\n', '\r\n') }, { line: 1, endLine: 5 }],
       'a database URL': [`URL=${SAMPLES['database-connection-string']}`, { message: having('database URL') }],
       'an AWS secret key': [`AWS_SECRET_ACCESS_KEY=${noise(40)}`, { column: 23 }],
@@ -67,13 +86,18 @@ const { output } = checkTables({
           'a.test.ts': `it.only('${token}', () => {});`,
           'b.ts': `function f(a) {}\n${`f('${SAMPLES.aws}');`.repeat(3)}`,
         },
-        {}, {}, {}, {}, {},
+        {},
+        {},
+        {},
+        {},
+        {},
       ],
     },
   },
   'exposure/personal-path': {
     valid: {
-      placeholders: "use('/home/user/projects/a', '/Users/yourname/a', 'C:\\\\Users\\\\Public\\\\a', '/home/runner/work/a');",
+      placeholders:
+        "use('/home/user/projects/a', '/Users/yourname/a', 'C:\\\\Users\\\\Public\\\\a', '/home/runner/work/a');",
       'URLs and routes': `use('https://acme.io${home('home')}', './pages${home('home')}', '/home/settings/profile');`,
       'a test': { 'a.test.ts': `use('${home('Users')}');` },
     },
@@ -85,5 +109,6 @@ const { output } = checkTables({
 });
 
 it('shows no value in any finding', () => {
-  for (const value of [token, password, SAMPLES.aws, key.split('\n')[1], 'mvogel']) expect(output()).not.toContain(value);
+  for (const value of [token, password, SAMPLES.aws, key.split('\n')[1], 'mvogel'])
+    expect(output()).not.toContain(value);
 });

@@ -48,7 +48,8 @@ describe('house rules', () => {
       'src/legacy/a.ts': "import './b';",
       'src/legacy/b.ts': '',
       'src/core/a.ts': `\uFEFFconsole.log('é😀', 2);\r\nconsole.error(3);\r\nconsole.info('${token}');\r\nfunction f(a, b, c) {}`,
-      'src/core/b.cjs': "require('lodash/get');\nimport('vm');\nrequire('lodash-es');\nconst { readFileSync } = require('node:fs');\nrequire('fs').stat;",
+      'src/core/b.cjs':
+        "require('lodash/get');\nimport('vm');\nrequire('lodash-es');\nconst { readFileSync } = require('node:fs');\nrequire('fs').stat;",
       'src/core/a.test.ts': "setMode('fast');\nDate.now();",
       'src/ui/BigForm.vue': '<template>\n  Date.now()\n</template>\n<script>console.log(Date.now())</script>\n',
       'src/ui/[id].tsx': '',
@@ -59,7 +60,10 @@ describe('house rules', () => {
 
   it('match code, not comments or markup, within their scope', () => {
     expect(report.complete).toBe(true);
-    expect(of('clock').map(({ file, line }) => `${file}:${line}`)).toEqual(['src/core/a.test.ts:2', 'src/ui/BigForm.vue:4']);
+    expect(of('clock').map(({ file, line }) => `${file}:${line}`)).toEqual([
+      'src/core/a.test.ts:2',
+      'src/ui/BigForm.vue:4',
+    ]);
     expect(found(report, 'custom/mode')).toEqual(['src/index.ts']);
     expect(of('enum')).toMatchObject([{ message: 'Found enum A {}.', severity: 'error' }]);
   });
@@ -93,11 +97,17 @@ describe('house rules', () => {
 
 it('names a rule that throws, and calls the scan incomplete', async () => {
   const rule = `{ id: 'faulty', message: 'A', fix: 'B', visit: () => ({ Literal(node) { node.a.b; } }) }`;
-  const repo = makeRepo({ 'package.json': app(), 'src/index.ts': 'run(1);', 'layers.config.ts': `export default { custom: [${rule}] };` });
+  const repo = makeRepo({
+    'package.json': app(),
+    'src/index.ts': 'run(1);',
+    'layers.config.ts': `export default { custom: [${rule}] };`,
+  });
   const result = await repo.entropy(['scan', '--format', 'json']);
   expect(result.code).toBe(2);
   expect(result.json()).toMatchObject({ complete: false, score: null });
-  expect(result.json().diagnostics).toContainEqual(expect.objectContaining({ message: expect.stringContaining('custom/faulty failed') }));
+  expect(result.json().diagnostics).toContainEqual(
+    expect.objectContaining({ message: expect.stringContaining('custom/faulty failed') }),
+  );
 });
 
 it('checks examples, whatever the scope', async () => {
@@ -138,4 +148,30 @@ it.each([
 ])('refuses %j', (fields, complaint) => {
   const settings = { layers: [{ name: 'service', paths: 'src' }], custom: [{ id: 'a', ...words, ...fields }] };
   expect(() => parseTyped(settingsSchema, settings, 'layers.config.ts')).toThrow(complaint);
+});
+
+it('turns a rewrite into a fix, with the import that it needs', async () => {
+  const rule = {
+    id: 'clock',
+    pattern: 'Date.now()',
+    except: 'src/clock.ts',
+    rewrite: 'now()',
+    rewriteImports: { now: 'src/clock.ts' },
+    ...words,
+  };
+  const shadowed = 'export function age() {\n  const now = Date.now();\n  return now - 5;\n}\n';
+  const repo = makeRepo({
+    'package.json': app(),
+    'layers.config.ts': `export default { custom: [${JSON.stringify(rule)}] };`,
+    'src/clock.ts': 'export const now = () => Date.now();\n',
+    'src/age.ts': shadowed,
+    'src/due.ts': "import { now } from './clock';\nexport const due = () => now() + Date.now();\n",
+    'src/index.ts':
+      "import { age } from './age';\nimport { due } from './due';\n\nconsole.log(age(), due(), Date.now());\n",
+  });
+  await repo.entropy(['fix', '--rule', 'custom/clock']);
+  expect(repo.read('src/index.ts')).toContain("import { now } from './clock';\n");
+  expect(repo.read('src/index.ts')).toContain('due(), now());');
+  expect(repo.read('src/due.ts')).toBe("import { now } from './clock';\nexport const due = () => now() + now();\n");
+  expect(repo.read('src/age.ts')).toBe(shadowed);
 });

@@ -8,10 +8,12 @@ const wrap = (code: string, use = 'get(1);') => ({
   'use.ts': `import { get } from './get';\n${use}`,
 });
 const get = 'export function get(id: number) { return load(id); }';
-const parse = 'export function parse(text: string, base = 10) { return Number(text) * base; }\nconst read = (text: string) => parse(text);\n';
+const parse =
+  'export function parse(text: string, base = 10) { return Number(text) * base; }\nconst read = (text: string) => parse(text);\n';
 
 const store = 'export interface Store { save(id: number): void }\n';
-const disk = "import type { Store } from './store';\nexport class Disk implements Store { save(id: number) { log(id); } }\nnew Disk();\n";
+const disk =
+  "import type { Store } from './store';\nexport class Disk implements Store { save(id: number) { log(id); } }\nnew Disk();\n";
 const lone = (more = {}) => ({ 'store.ts': store, 'disk.ts': disk, ...more });
 
 const cart = 'export class Cart { constructor(public owner: string) {} }\n';
@@ -29,6 +31,7 @@ checkTables(
       valid: {
         'an added argument': wrap('export function get(id: number) { return load(id, true); }'),
         'swapped arguments': 'function a(x, y) { return x - y; }\nfunction b(x, y) { return a(y, x); }\nb(1, 2);',
+        'a result that is dropped': wrap('export function get(id: number) { load(id); }'),
         'a default': wrap('export function get(id = 1) { return load(id); }'),
         'a type guard': wrap('export function get(id: unknown): id is number { return load(id); }'),
         overloads: wrap(`export function get(id: 1): One;\nexport function get(id: 2): Two;\n${get}`),
@@ -36,15 +39,21 @@ checkTables(
         'a bound receiver': 'const cache = new Map();\nconst has = (key) => cache.has(key);\nhas(1);',
         'a callback with fewer arguments': `${parse}['1'].map(read);`,
         'a member of an interface': wrap(get, 'use({ get });'),
-        'a private parameter': 'function walk(n, depth = 0) { return n + depth; }\nfunction start(n) { return walk(n); }\nstart(1);',
-        'a narrowed generic': 'function first<T>(all: T[]) { return all[0]; }\nfunction name(all: string[]) { return first(all); }\nname([]);',
+        'a private parameter':
+          'function walk(n, depth = 0) { return n + depth; }\nfunction start(n) { return walk(n); }\nstart(1);',
+        'a narrowed generic':
+          'function first<T>(all: T[]) { return all[0]; }\nfunction name(all: string[]) { return first(all); }\nname([]);',
         'a promise made of a plain result': wrap('export async function get(id: number) { return load(id); }'),
-        "a package's function": "import { join } from 'node:path';\nconst under = (a, b) => join(a, b);\nunder('a', 'b');",
+        "a package's function":
+          "import { join } from 'node:path';\nconst under = (a, b) => join(a, b);\nunder('a', 'b');",
         'a target that can be replaced': 'let send = make();\nfunction post(x) { return send(x); }\npost(1);',
         'a deprecated alias': wrap(`/** @deprecated */\n${get}`),
         'a published function': wrap(`/** @public */\n${get}`),
         "a framework's entry point": { 'load.ts': load, 'route.entry.ts': `import { load } from './load';\n${get}` },
-        'a layer boundary': { 'repo/load.ts': load, 'service/get.ts': `import { load } from '../repo/load';\n${get}\nget(1);` },
+        'a layer boundary': {
+          'repo/load.ts': load,
+          'service/get.ts': `import { load } from '../repo/load';\n${get}\nget(1);`,
+        },
         'generated code': `// @generated\n${load}${get}\nget(1);`,
       },
       invalid: {
@@ -58,14 +67,24 @@ checkTables(
           },
         ],
         'an arrow with rest arguments': [wrap('export const get = (...all) => load(...all);'), 'get'],
-        'an awaited call': ['async function a(x) { log(x, 1); }\nasync function b(x) { return await a(x); }\nb(1);', 'b'],
-        "a namespace's member": [{ 'load.ts': load, 'get.ts': "import * as all from './load';\nconst get = (id) => all.load(id);\nget(1);" }, 'get'],
+        'an awaited call': [
+          'async function a(x) { log(x, 1); }\nasync function b(x) { return await a(x); }\nb(1);',
+          'b',
+        ],
+        "a namespace's member": [
+          { 'load.ts': load, 'get.ts': "import * as all from './load';\nconst get = (id) => all.load(id);\nget(1);" },
+          'get',
+        ],
         'fewer arguments, when only called': [`${parse}read('1');`, 'read'],
-        'one whose module is mocked, with no automatic fix': [{ ...wrap(get), 'a.test.ts': "vi.mock('./get');" }, expect.not.objectContaining({ remedy: expect.anything() })],
+        'one whose module is mocked, with no automatic fix': [
+          { ...wrap(get), 'a.test.ts': "vi.mock('./get');" },
+          expect.not.objectContaining({ remedy: expect.anything() }),
+        ],
         CommonJS: [
           {
             'load.cjs': 'function load(id) { return { id }; }\nmodule.exports = { load };',
-            'get.cjs': "const { load } = require('./load.cjs');\nfunction get(id) { return load(id); }\nexports.get = get;",
+            'get.cjs':
+              "const { load } = require('./load.cjs');\nfunction get(id) { return load(id); }\nexports.get = get;",
             'use.cjs': "const all = require('./get.cjs');\nall.get(1);",
           },
           'get',
@@ -76,22 +95,27 @@ checkTables(
       valid: {
         'two implementers': lone({ 'cloud.ts': disk.replaceAll('Disk', 'Cloud') }),
         'a test double': lone({ 'disk.test.ts': "import type { Store } from './store';\nconst fake = mock<Store>();" }),
-        'an object of that type': lone({ 'none.ts': "import type { Store } from './store';\nexport const none: Store = { save: log };" }),
+        'an object of that type': lone({
+          'none.ts': "import type { Store } from './store';\nexport const none: Store = { save: log };",
+        }),
         'an object that fits': {
           'a.ts': 'export interface Bell { ring(): void }\nclass Door implements Bell { ring() {} }\nnew Door();',
           'b.ts': 'use({ ring() {} });',
         },
-        'a data shape': 'interface User { id: number; name: string; greet(): void }\nclass Person implements User {}\nnew Person();',
+        'a data shape':
+          'interface User { id: number; name: string; greet(): void }\nclass Person implements User {}\nnew Person();',
         'a port across layers': { 'repo/store.ts': store, 'service/disk.ts': disk.replace('./store', '../repo/store') },
         'a port by its folder': { 'ports/store.ts': store, 'db/disk.ts': disk.replace('./store', '../ports/store') },
-        'an interface that another extends': 'interface A { a(): void }\ninterface B extends A {}\nconst b: B = make();',
+        'an interface that another extends':
+          'interface A { a(): void }\ninterface B extends A {}\nconst b: B = make();',
       },
       invalid: {
         'an interface, through a barrel': [
           {
             'clock.ts': 'export interface Clock { now(): number }',
             'all.ts': "export type { Clock as Timer } from './clock';",
-            'real.ts': "import type { Timer } from './all';\nclass Real implements Timer { now() { return 1; } }\nnew Real();",
+            'real.ts':
+              "import type { Timer } from './all';\nclass Real implements Timer { now() { return 1; } }\nnew Real();",
           },
           { symbol: 'Clock', message: having('Real in src/') },
         ],
@@ -115,25 +139,40 @@ checkTables(
         },
       },
       invalid: {
-        'a function': [`${cart}function make(o) { return new Cart(o); }\nmake(1);`, { fix: 'Use new Cart(…) in place of make, then delete make.' }],
+        'a function': [
+          `${cart}function make(o) { return new Cart(o); }\nmake(1);`,
+          { fix: 'Use new Cart(…) in place of make, then delete make.' },
+        ],
         'a class': [`${cart}class Maker { make(o) { return new Cart(o); } }\nnew Maker().make(1);`, 'Maker'],
-        'a switch with one case': [`${cart}function pick(k) { switch (k) { case 'a': return new Cart(k); default: throw k; } }\npick(1);`, 'pick'],
+        'a switch with one case': [
+          `${cart}function pick(k) { switch (k) { case 'a': return new Cart(k); default: throw k; } }\npick(1);`,
+          'pick',
+        ],
         'a registry of one': [`${cart}const registry = new Map([['a', Cart]]);\nregistry.get(read());`, 'registry'],
-        'a strategy of one': ['function flat() {}\nconst STRATEGIES: Table = { flat };\nSTRATEGIES[read()]();', 'STRATEGIES'],
+        'a strategy of one': [
+          'function flat() {}\nconst STRATEGIES: Table = { flat };\nSTRATEGIES[read()]();',
+          'STRATEGIES',
+        ],
       },
     },
     'design/static-class': {
       valid: {
         'an instance member': 'class A { static a() {} b() {} }\nA.a();',
         'a subclass': 'class A extends Base { static a() {} }\nA.a();',
-        'a base class': { 'a.ts': maths, 'b.ts': "import { Maths } from './a';\nclass B extends Maths { b() {} }\nnew B();" },
+        'a base class': {
+          'a.ts': maths,
+          'b.ts': "import { Maths } from './a';\nclass B extends Maths { b() {} }\nnew B();",
+        },
         'a decorator': '@Module() class A { static a() {} }\nA.a();',
         instanceof: `${maths}log(x instanceof Maths);`,
         'a singleton': 'class A { private constructor() {} static one = new A(); }\nA.one;',
         'an injection token': `${maths}provide(Maths);`,
       },
       invalid: {
-        'a namespace': [{ 'a.ts': maths, 'b.ts': "import { Maths } from './a';\nMaths.twice(1);" }, { fix: having('Make twice top-level exports') }],
+        'a namespace': [
+          { 'a.ts': maths, 'b.ts': "import { Maths } from './a';\nMaths.twice(1);" },
+          { fix: having('Make twice top-level exports') },
+        ],
         'one with a private constructor': ['class A { private constructor() {} static a = 1; }\nlog(A.a);', 'A'],
       },
     },
@@ -149,10 +188,16 @@ checkTables(
       invalid: {
         'three hops': [
           barrels(3),
-          { file: having('b0.ts'), remedy: { specifier: './b1', names: [{ as: 'circle', name: 'circle', origin: having('b3.ts') }] } },
+          {
+            file: having('b0.ts'),
+            remedy: { specifier: './b1', names: [{ as: 'circle', name: 'circle', origin: having('b3.ts') }] },
+          },
         ],
         'a name that changes on the way': [
-          { ...barrels(3, "import { round } from './b0';\nround();"), 'b0.ts': "export { circle as round } from './b1';" },
+          {
+            ...barrels(3, "import { round } from './b0';\nround();"),
+            'b0.ts': "export { circle as round } from './b1';",
+          },
           { remedy: { names: [{ as: 'round', name: 'circle' }] } },
         ],
       },

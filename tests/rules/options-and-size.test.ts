@@ -3,7 +3,8 @@ import { checkTables, having } from './tables.ts';
 const send = 'export function send(to: string, urgent = false) { log(to, urgent); }\n';
 const open = 'function open(file, { create = false, mode }: { create?: boolean; mode?: number } = {}) {}\n';
 const from = (use: string, file = 'use.ts') => ({ 'send.ts': `${send}send(a);`, [file]: use });
-const lines = (count: number, line: (at: number) => string) => Array.from({ length: count }, (_, at) => line(at)).join('\n');
+const lines = (count: number, line: (at: number) => string) =>
+  Array.from({ length: count }, (_, at) => line(at)).join('\n');
 const scoring = (score: number) => ({ message: having(`complexity of ${score};`) });
 
 checkTables(
@@ -16,16 +17,24 @@ checkTables(
         'a function passed as a value': `${send}send(a);\nall.forEach(send);`,
         'a module passed on whole': from("import * as mail from './send';\nuse(mail);"),
         'a lazy import': from("const { send } = await import('./send');\nsend(a, true);"),
-        'a use in a template': from('<script setup>import { send } from "./send";</script><template><a @click="send(a, true)" /></template>', 'a.vue'),
+        'a use in a template': from(
+          '<script setup>import { send } from "./send";</script><template><a @click="send(a, true)" /></template>',
+          'a.vue',
+        ),
         'spread arguments': `${send}send(a);\nsend(...b);`,
         'options that are out of sight': `${open}open(a, { mode });\nopen(b, given);\nopen(c, { ...given });`,
         'one literal at two calls': `${send}send(a, true);\nsend(b, true);`,
-        'one literal in tests alone': from("import { send } from './send';\nsend(a, true);\nsend(b, true);\nsend(c, true);", 'send.test.ts'),
+        'one literal in tests alone': from(
+          "import { send } from './send';\nsend(a, true);\nsend(b, true);\nsend(c, true);",
+          'send.test.ts',
+        ),
         'a constant named by a default': 'function wait(ms = 500) {}\nwait();',
         'different literals': `${send}send(a, true);\nsend(b, true);\nsend(c, false);`,
         'an override': 'class A extends B { override run(fast = false) {} }\nnew A().run();',
-        'a constructor that is inherited': 'class A { constructor(x = 1) {} }\nclass B extends A {}\nnew A();\nnew B(2);',
-        'a private method that is bound': 'class A { private a(x?: number) {} b() { this.a(); on(this.a.bind(this)); } }\nnew A();',
+        'a constructor that is inherited':
+          'class A { constructor(x = 1) {} }\nclass B extends A {}\nnew A();\nnew B(2);',
+        'a private method that is bound':
+          'class A { private a(x?: number) {} b() { this.a(); on(this.a.bind(this)); } }\nnew A();',
       },
       invalid: {
         'a parameter': [`${send}send(a);\nsend(b);`, { message: 'No caller of send supplies urgent (2 calls).' }],
@@ -34,8 +43,17 @@ checkTables(
           'interface Options { mode: number; create?: boolean }\nfunction open(options: Options) {}\nopen({ mode });',
           { message: having('supplies create (') },
         ],
-        'one literal at three calls': [`${send}send(a, true);\nsend(b, true);\nsend(c, true);`, { message: 'All 3 calls of send pass true as urgent.' }],
-        'a prop': [{ 'a.tsx': 'function Tag({ text, tone = "grey" }) { return <b>{text + tone}</b>; }\nshow(<Tag text={a} />, <Tag text={b} />);' }, 'Tag'],
+        'one literal at three calls': [
+          `${send}send(a, true);\nsend(b, true);\nsend(c, true);`,
+          { message: 'All 3 calls of send pass true as urgent.' },
+        ],
+        'a prop': [
+          {
+            'a.tsx':
+              'function Tag({ text, tone = "grey" }) { return <b>{text + tone}</b>; }\nshow(<Tag text={a} />, <Tag text={b} />);',
+          },
+          'Tag',
+        ],
         'a constructor': ['class Pool { constructor(private lazy?: boolean) {} }\nnew Pool();', 'Pool'],
         'a private method': ['class A { #a(loud?: boolean) {} b() { this.#a(); } }\nnew A();', 'A.#a'],
       },
@@ -54,7 +72,10 @@ checkTables(
           { symbol: 'A.f', ...scoring(11), fix: having('lines 3-5'), scale: 11 / 6 },
         ],
         'a chain of else, one each': [`function f() { ${'if (a) b(); else '.repeat(6)} c(); }`, scoring(7)],
-        'runs of operators': ['function f() { if (a && b && c || d) e(); try {} catch { if (!(a || b)) c(); } }', scoring(7)],
+        'runs of operators': [
+          'function f() { if (a && b && c || d) e(); try {} catch { if (!(a || b)) c(); } }',
+          scoring(7),
+        ],
       },
     },
     'design/file-size': {

@@ -45,7 +45,10 @@ export function checkTables(tables: Record<string, Table>, { settings = {}, file
         it(`reports ${title}`, () => expect(findings(rule)).toMatchObject(fields.length > 0 ? fields : [{}]));
       }
       if (!example || rule === 'design/reexport-chain') return;
-      const used = (code: string) => `${code}\n${declaredIn(code).map((name) => `${name}.name;`).join('')}\nexport {};`;
+      const used = (code: string) =>
+        `${code}\n${declaredIn(code)
+          .map((name) => `${name}.name;`)
+          .join('')}\nexport {};`;
       const [bad, good] = [example.invalid, example.valid].map((code) => add(used(code), file));
       it('agrees with its example', () => expect([bad(rule).length, good(rule).length]).toEqual([1, 0]));
     });

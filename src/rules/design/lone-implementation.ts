@@ -33,7 +33,7 @@ interface Note {
 }
 
 const PORT = /(?:^|[/.-])(?:ports?|domain|application|contracts?|spi)[/.]/i;
-const ADAPTER = /(?:^|[/.-])(?:adapters?|infra(?:structure)?|persistence|drivers?)[/.]/i;
+const ADAPTER = /(?:^|[/.-])(?:adapters?|infra(?:structure)?|persistence|drivers?|implementations)[/.]/i;
 
 function isMethod(member: Node): boolean {
   if (member.type === 'TSMethodSignature') return member.kind === 'method';

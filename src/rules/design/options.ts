@@ -47,7 +47,13 @@ function optionsAt(param: ParamPattern, index: number, program: Program, text: s
   const hasDefault = plain.type === 'AssignmentPattern';
   const binding = hasDefault ? plain.left : plain;
   const optional = hasDefault || Boolean(binding.optional);
-  const whole = { name: dottedName(binding) || 'its options', slot: `${index}`, optional, isSetting: isSetting(plain), at: param };
+  const whole = {
+    name: dottedName(binding) || 'its options',
+    slot: `${index}`,
+    optional,
+    isSetting: isSetting(plain),
+    at: param,
+  };
   // A default that is not empty supplies properties itself.
   if (whole.isSetting) return [whole];
   return [whole, ...propertiesOf(binding, ownMembers(binding.typeAnnotation?.typeAnnotation, program, text), index)];

@@ -29,7 +29,8 @@ function adapts(usages: Usages, wrapper: Named, target: Named): boolean {
   const outer = usages.signatureOf(wrapper);
   const inner = usages.signatureOf(target);
   if (!outer || !inner) return true;
-  if ((outer.async && !inner.async) || (inner.generic && !outer.generic)) return true;
+  if ((outer.async && !inner.async) || (inner.returns && !outer.returns) || (inner.generic && !outer.generic))
+    return true;
   // As a value it fills a named place in an interface, or keeps a callback's extra arguments from the target.
   const { escapes, hidden } = usages.of(wrapper);
   return escapes || (inner.arity > outer.arity && (hidden || !usages.of(target).exportedBy));
@@ -39,7 +40,10 @@ function instruction(usages: Usages, wrapper: Named, target: Named): string {
   const { symbol } = wrapper;
   const importers = [...usages.of(wrapper).importers].sort();
   const where = importers.length > 0 ? ` in ${listOf(importers)}` : '';
-  const start = where && !usages.of(target).exportedBy ? `Export ${target.symbol}, use it` : `Use ${describe(target, wrapper.file)}`;
+  const start =
+    where && !usages.of(target).exportedBy
+      ? `Export ${target.symbol}, use it`
+      : `Use ${describe(target, wrapper.file)}`;
   return `${start} in place of ${symbol}${where}, then delete ${symbol}.`;
 }
 

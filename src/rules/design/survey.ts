@@ -6,7 +6,7 @@ import type { MemberExpression, Node, Program } from 'oxc-parser';
 import type { CodeContext, Visitor } from '../../model/rule.ts';
 import { dottedName, isFunction, type FunctionNode } from '../../workspace/facts/syntax.ts';
 import type { Rule } from '../rule.ts';
-import { keyOf, PRODUCTION } from '../syntax.ts';
+import { keyOf, PRODUCTION, statementsOf } from '../syntax.ts';
 import { addCall, addElement, type Calls } from './calls.ts';
 import { commonJsExports, requiredBy, type ExportedName, type RequiredName } from './common-js.ts';
 import { topLevel } from './top-level.ts';
@@ -17,6 +17,8 @@ export interface Signature {
   arity: number;
   async?: boolean;
   generic?: boolean;
+  /** It gives a result. */
+  returns?: boolean;
 }
 
 /** Names are as the file writes them. A member of a namespace import is `ns.member`. */
@@ -50,7 +52,14 @@ function namesIn(program: Program, required: readonly RequiredName[]): Map<strin
 
 function signatureOf(name: string, fn: FunctionNode): Signature {
   const arity = fn.params.at(-1)?.type === 'RestElement' ? ANY_ARITY : fn.params.length;
-  return { name, arity, async: fn.async || undefined, generic: fn.typeParameters ? true : undefined };
+  const returns = fn.expression || statementsOf(fn).some((node) => node.type === 'ReturnStatement' && node.argument);
+  return {
+    name,
+    arity,
+    returns: returns || undefined,
+    async: fn.async || undefined,
+    generic: fn.typeParameters ? true : undefined,
+  };
 }
 
 function memberEscapes(member: MemberExpression, outer: Node | undefined): boolean {

@@ -22,7 +22,7 @@ const REGISTRY = /(?:registry|strateg(?:y|ies)|factories|providers|adapters|hand
 /** The class that a function makes from nothing but its own parameters. */
 function classMadeBy(fn: FunctionNode): string | undefined {
   const made = soleExpression(fn);
-  if (made?.type !== 'NewExpression' || made.typeArguments || fn.async) return undefined;
+  if (made?.type !== 'NewExpression' || made.typeArguments || fn.typeParameters || fn.async) return undefined;
   if (statementsOf(fn)[0]?.type === 'ExpressionStatement' || !forwardsParameters(fn, made.arguments)) return undefined;
   const name = dottedName(made.callee);
   return fn.params.some((param) => dottedName(param) === name) ? undefined : name;

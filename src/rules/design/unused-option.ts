@@ -64,7 +64,12 @@ function visit(context: CodeContext<Callable>): Visitor {
       for (const method of methods) {
         const calls = isPrivate(method) ? privateCalls.get(keyOf(method)) : undefined;
         if (calls) note(`${name}.${keyOf(method)}`, method.key.start, method.value, calls);
-        if (method.kind !== 'constructor' || /(?:Error|Exception)$/.test(name) || /\bnew this\b/.test(sourceOf(context, value))) continue;
+        if (
+          method.kind !== 'constructor' ||
+          /(?:Error|Exception)$/.test(name) ||
+          /\bnew this\b/.test(sourceOf(context, value))
+        )
+          continue;
         note(name, method.key.start, method.value);
       }
     }
@@ -82,11 +87,16 @@ function visit(context: CodeContext<Callable>): Visitor {
 }
 
 /** `inProduction` leaves out the calls of tests, which like to repeat one value. */
-function allCalls(context: ProjectContext, file: string, { symbol, calls }: Callable): (Calls & { inProduction: number }) | undefined {
+function allCalls(
+  context: ProjectContext,
+  file: string,
+  { symbol, calls }: Callable,
+): (Calls & { inProduction: number }) | undefined {
   const { project } = context;
   if (calls) return project.isLive(file) ? { ...calls, inProduction: calls.count } : undefined;
   const usage = usagesIn(context).of({ file, symbol });
-  if (usage.escapes || usage.hidden || usage.heirs.length > 0 || !isInternal(context, { file, symbol })) return undefined;
+  if (usage.escapes || usage.hidden || usage.heirs.length > 0 || !isInternal(context, { file, symbol }))
+    return undefined;
   const inProduction = sum(usage.calls.map((made) => (project.roleOf(made.file) === 'test' ? 0 : made.count)));
   return { ...mergeCalls(usage.calls), inProduction };
 }

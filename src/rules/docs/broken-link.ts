@@ -27,8 +27,8 @@ interface Page {
 
 const DESTINATIONS = [
   /(?<!\\)\]\(\s*(?:<([^<>\n]+)>|((?:[^\s()]|\([^\s()]*\))+))(?=\s*\)|\s+["'(])/dg,
-  /^ {0,3}\[(?!\^)[^\]\n]+\]:[ \t]*(?:<([^<>\n]+)>|(\S+))(?=[ \t]*\r?$|[ \t]+["'(])/dgm,
-  /<(?:a|img|source|video)\s[^<>]{0,500}?\b(?:href|src)=(?:"([^"\n]+)"|'([^'\n]+)')/dg,
+  /^ {0,3}\[(?!\^)[^\]\n]+\]:[ \t]*(?:<([^<>\n]+)>|([^\s;]*[./#][^\s;]+))(?=[ \t]*\r?$|[ \t]+["'(])/dgm,
+  /<(?:a|img|source|video)\s[^<>]{0,500}?(?<=\s)(?:href|src)=(?:"([^"\n]+)"|'([^'\n]+)')/dg,
 ];
 const EXTERNAL = /^(?:[a-z][\w+.-]*:|\/\/|www\.|@|~|\?)/i;
 const PLACEHOLDER = /[{}<>$*|]|\.\.\.|…|path\/to\/|^(?:url|link|path|href|todo|tbd)$|(?:^|[_-])(?:url|link)(?:[_-]|$)/i;
@@ -53,7 +53,8 @@ function anchorsOf({ prose, headings }: Markdown): string[] {
 }
 
 function linksOf({ position, text }: TextContext, markdown: Markdown): Link[] {
-  const prose = withoutCodeSpans(markdown);
+  // The badges of all-contributors link to anchors that never exist.
+  const prose = withoutCodeSpans(markdown).replace(/<a href="#\w+-[\w-]+" title=/g, (tag) => ' '.repeat(tag.length));
   return DESTINATIONS.flatMap((pattern) => [...prose.matchAll(pattern)]).flatMap((match) => {
     const written = match[1] ?? match[2]!;
     if (EXTERNAL.test(written) || PLACEHOLDER.test(written) || maskSecrets(written, text) !== written) return [];
@@ -74,7 +75,8 @@ function targetOf(paths: KnownPaths, file: string, path: string): string {
   if (path === '') return file;
   const beside = joinPath(path.startsWith('/') ? '' : folderOf(file), path);
   // Agents read the links in their rule files from the root.
-  const isFromRoot = file.startsWith('.') && !paths.has(beside) && /^\.?\w/.test(path) && paths.has(path.split('/')[0]!);
+  const isFromRoot =
+    file.startsWith('.') && !paths.has(beside) && /^\.?\w/.test(path) && paths.has(path.split('/')[0]!);
   return isFromRoot ? joinPath(path) : beside;
 }
 

@@ -17,7 +17,8 @@ interface Mention {
  * A folder, or a file of code or prose, below at least one other folder. A settings file or an output with such a
  * path is more often the reader's own.
  */
-const PATH = /^((?:\.\/)?\w[\w.-]*\/(?:[\w.@-]+\/)*(?:[\w.-]+\.(?:[cm]?[jt]sx?|vue|svelte|astro|mdx?|sh|css|py|sql)|[\w-]+\/))(?::\d+(?:[-:]\d+)?)?$/;
+const PATH =
+  /^((?:\.\/)?\w[\w.-]*\/(?:[\w.@-]+\/)*(?:[\w.-]+\.(?:[cm]?[jt]sx?|vue|svelte|astro|mdx?|sh|css|py|sql)|[\w-]+\/))(?::\d+(?:[-:]\d+)?)?$/;
 const PLACEHOLDER =
   /(?:^|[/._-])(?:foo|bar|baz|x{1,3}|my|your|some|example|name|path|yyyy\w*|reports|dist|build|out(?:put)?|tmp)(?:[/._-]|$)|\.\.|[a-z]Name|\b(?:My|Your)[A-Z]|[A-Z]_[A-Z]+\.(?!md)/;
 

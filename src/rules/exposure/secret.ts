@@ -26,11 +26,19 @@ function isPatterned(value: string): boolean {
 function isPlaceholder({ kind }: Credential, value: string): boolean {
   if (kind === 'privatekey') return false;
   const password = passwordOf(value);
-  if (password) return STAND_IN.test(password) || isPatterned(password) || STAND_IN_PASSWORD.test(password) || LOCAL_HOST.test(value);
+  if (password)
+    return (
+      STAND_IN.test(password) || isPatterned(password) || STAND_IN_PASSWORD.test(password) || LOCAL_HOST.test(value)
+    );
   // Of the ids that AWS gives out, only these belong to keys.
   if (kind === 'aws' && value.length === 20 && !/^A[KS]IA/.test(value)) return true;
   if (kind === 'slack' && !/\d{6}|hooks/.test(value)) return true;
-  return value.length < 16 || /^[a-z_.-]+$/.test(value) || STAND_IN.test(value) || isPatterned(value.replace(/^https:.*services/, ''));
+  return (
+    value.length < 16 ||
+    /^[a-z_.-]+$/.test(value) ||
+    STAND_IN.test(value) ||
+    isPatterned(value.replace(/^https:.*services/, ''))
+  );
 }
 
 export const secret: Rule = {

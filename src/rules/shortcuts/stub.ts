@@ -17,7 +17,8 @@ const PROMISED =
   /^(?:todo|fixme)\W*(?:\w+ )?implement|^not (?:yet )?implemented|in a real (?:implementation|app)|^placeholder implementation/im;
 
 /** Left for a subclass to fill, or refused on purpose. */
-const DELIBERATE = /sub.?class|overrid|derived|abstract|must |should |support|intention|\b(?:for|in|on|by) (?!now)\S/i;
+const DELIBERATE =
+  /sub.?class|overrid|derived|abstract|must |should |support|instead|intention|\b(?:for|in|on|by) (?!now)\S/i;
 
 function isEmptyValue(node: Node | null): boolean {
   if (!node || node.type === 'Literal') return true;

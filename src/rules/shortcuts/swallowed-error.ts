@@ -6,7 +6,8 @@ import type { Rule } from '../rule.ts';
 import { functionName, keyOf, lastName, PRODUCTION, sourceOf, statementsOf, unwrap } from '../syntax.ts';
 
 const PUT_OFF = /^(?:todo|fixme|xxx)\b/i;
-const TEARDOWN = /^(?:close|kill|stop|cancel|abort|destroy|dispose|disconnect|detach|release|terminate|unlink|rm(?:dir)?|clean[uU]?p?|end$|unsubscribe|unref)(?![a-z])/;
+const TEARDOWN =
+  /^(?:close|kill|stop|cancel|abort|destroy|dispose|disconnect|detach|release|terminate|unlink|rm(?:dir)?|clean[uU]?p?|end$|unsubscribe|unref)(?![a-z])/;
 
 /** A comment above the statement usually says what it does. These words show that it speaks of failure. */
 const ABOUT_FAILURE =

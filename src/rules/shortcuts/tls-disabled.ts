@@ -68,7 +68,12 @@ export const tlsDisabled: Rule = {
   visit,
   read(context) {
     const { file, text } = context;
-    if (!SETS_ENVIRONMENT.test(file) || !text.includes('NODE_TLS_REJECT_UNAUTHORIZED') || /test|e2e|example|sample/i.test(file)) return;
+    if (
+      !SETS_ENVIRONMENT.test(file) ||
+      !text.includes('NODE_TLS_REJECT_UNAUTHORIZED') ||
+      /test|e2e|example|sample/i.test(file)
+    )
+      return;
     for (const { 0: match, 1: before = '', index } of text.matchAll(IN_TEXT)) {
       const at = { start: index + before.length, end: index + match.length };
       if (!/test|e2e|echo/i.test(before)) report(context, at, 'NODE_TLS_REJECT_UNAUTHORIZED');
