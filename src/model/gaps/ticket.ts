@@ -106,7 +106,7 @@ export function roundOf(ticket: Ticket): number {
 }
 
 /** Labelling events, led by one for each label that the ticket was created with and that has none. */
-export function labelHistory(ticket: Ticket): (TicketEvent & { label: string })[] {
+export function labelHistory(ticket: Ticket): Extract<TicketEvent, { label: string }>[] {
   const events = ticket.events.filter((event) => 'label' in event);
   const initial = ticket.labels.filter((label) => !events.some((event) => event.label === label));
   return [
