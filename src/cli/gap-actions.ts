@@ -102,7 +102,8 @@ export function update(id: string, options: UpdateOptions): Promise<void> {
     if (notPlanned && gap.state === 'closed') throw new UserError(`${referTo(gap.id)} is already closed.`);
     const state = reopen ? 'open' : notPlanned ? 'not_planned' : undefined;
     const planned = planEdit(gap, { severity, assign, paused: resume ? false : pause, state });
-    if (planned.did.length === 0) throw new UserError('Say what to change. "entropy gap update --help" lists the options.');
+    if (planned.did.length === 0)
+      throw new UserError('Say what to change. "entropy gap update --help" lists the options.');
     print(renderActions(await applyUpdates(desk, [planned])));
   });
 }
@@ -131,7 +132,8 @@ export function close(id: string, options: CloseOptions): Promise<void> {
       return answer(options, { closed: true, ...verdict }, `${done}\n"entropy run" proposes its lesson.`);
     }
     const lines = [`${name} stays ${gap.state === 'open' ? 'open' : 'unproven'}. ${verdict.refusal}`];
-    if (verdict.output) lines.push('', 'The check ended with:', ...verdict.output.split('\n').map((line) => `  ${line}`));
+    if (verdict.output)
+      lines.push('', 'The check ended with:', ...verdict.output.split('\n').map((line) => `  ${line}`));
     answer(options, { closed: false, ...verdict }, lines.map(printable).join('\n'));
     process.exitCode = 1;
   });

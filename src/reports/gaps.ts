@@ -58,7 +58,12 @@ export function renderGaps(summary: GapSummary, { all = false } = {}): string {
 export function renderGap(gap: Gap): string {
   const { body, notes, url, assignees } = gap.ticket;
   const people = assignees.length > 0 ? `Assigned to ${assignees.join(', ')}` : undefined;
-  const texts = [url, people, body.replace(/^<!--.*-->$/m, '').trim(), ...notes.map(({ text }) => text?.replace(/^/gm, '> '))];
+  const texts = [
+    url,
+    people,
+    body.replace(/^<!--.*-->$/m, '').trim(),
+    ...notes.map(({ text }) => text?.replace(/^/gm, '> ')),
+  ];
   const lines = texts.filter(Boolean).join('\n\n').split(/\r?\n/);
   return [textTable(HEAD, [rowOf(gap)]), '', ...lines.map(printable)].join('\n');
 }

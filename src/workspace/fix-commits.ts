@@ -43,14 +43,19 @@ export function isTestFile(file: string): boolean {
 /** A test, or a rule that could stand in for one. */
 export function isGuard(file: string): boolean {
   const rules = /^(layers\.config|\.?eslint(rc|\.config)|\.oxlintrc|biome|\.dependency-cruiser|\.semgrep)\b/i;
-  return isTestFile(file) || rules.test(nameOf(file)) || /(^|\/)(e?s?lint[\w-]*\/rules|eslint-(plugin|rules)[\w-]*)\//.test(file);
+  return (
+    isTestFile(file) ||
+    rules.test(nameOf(file)) ||
+    /(^|\/)(e?s?lint[\w-]*\/rules|eslint-(plugin|rules)[\w-]*)\//.test(file)
+  );
 }
 
 const FIX = /^\W*(?:\[[^\]]*\]\s*)?(?:fix|bugfix|hotfix)(?:\(([^)]*)\))?!?\s*:\s*(.*)/i;
 const REVERT = /^revert\b(?:\([^)]*\))?!?:?\s*"?(.*)/i;
 
 /** Fixes to what surrounds the code, for which no test could have failed. */
-const CHORE_SCOPE = /^(deps(-dev)?|ci|docs?|jsdoc|readme|lint|style|build|release|chore|tests?|examples?|typos?|logs?|logging)$/i;
+const CHORE_SCOPE =
+  /^(deps(-dev)?|ci|docs?|jsdoc|readme|lint|style|build|release|chore|tests?|examples?|typos?|logs?|logging)$/i;
 const CHORE_WORDS =
   /\b(typos?|spelling|wording|grammar|e?s?lint(ing|er)?|prettier|jsdoc|unused (import|variable)s?|(build|compile|compilation|tsc) (error|failure|issue)s?)\b|^(bump|upgrade)\b/i;
 const REVERTED_CHORE = /^(chore|docs?|ci|build|style|test|revert)\b/i;

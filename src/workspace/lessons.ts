@@ -46,7 +46,10 @@ export async function readLessons(tree: Tree, folder: string): Promise<Lesson[]>
 /** The gaps that have a lesson, or once had one: a lesson that a person removed is not proposed again. */
 export async function gapsWithLessons(tree: Tree, commit: string, folder: string): Promise<Set<string>> {
   const log = ['--literal-pathspecs', 'log', '--format=', '--patch', '-U0', '--no-color', '--no-ext-diff'];
-  const [lessons, patches] = await Promise.all([readLessons(tree, folder), git(tree.root, [...log, commit, '--', folder])]);
+  const [lessons, patches] = await Promise.all([
+    readLessons(tree, folder),
+    git(tree.root, [...log, commit, '--', folder]),
+  ]);
   const earlier = patches.split(/\r?\n/).map((line) => MARKER.exec(line.slice(1))?.[2]);
   return new Set([...lessons.map(({ gap }) => gap), ...earlier].filter((gap) => gap !== undefined));
 }

@@ -56,10 +56,13 @@ function caseOf({ tree }: GapDesk, request: CloseRequest): Case | undefined {
 export async function closeGap(desk: GapDesk, gap: Gap, request: CloseRequest): Promise<Verdict> {
   const commit = await resolveCommit(desk.repository.root, request.fix);
   if (gap.source?.kind === 'findings') {
-    return { refusal: `Its case is the rule ${gap.source.rule}. "entropy run" closes it once those findings are gone.` };
+    return {
+      refusal: `Its case is the rule ${gap.source.rule}. "entropy run" closes it once those findings are gone.`,
+    };
   }
   const guard = caseOf(desk, request);
-  if (!guard) return { refusal: `The case is taken from HEAD, which has no ${request.case}. Check the path, and commit it.` };
+  if (!guard)
+    return { refusal: `The case is taken from HEAD, which has no ${request.case}. Check the path, and commit it.` };
   const verdict = await proveCase(desk, { commit }, guard);
   if ('refusal' in verdict) return verdict;
   const committed = new Date((await commitTime(desk.repository.root, commit))! * 1000).toISOString();

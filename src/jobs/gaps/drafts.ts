@@ -21,7 +21,9 @@ const said = (text: string): string => escapeMarkdown(text.slice(0, MAX_MESSAGE)
 
 export function findingsDraft(rule: string, findings: readonly Finding[]): NightlyDraft {
   const fingerprints = findings.slice(0, MAX_FINGERPRINTS).map(({ fingerprint }) => fingerprint);
-  const items = findings.map((finding) => `${placeOf(finding)}: ${said(finding.message)} **Fix:** ${said(finding.fix)}`);
+  const items = findings.map(
+    (finding) => `${placeOf(finding)}: ${said(finding.message)} **Fix:** ${said(finding.fix)}`,
+  );
   return {
     title: `${rule}: ${count(findings.length, 'error')} that no refactor fixes`,
     symptom: paragraphs(

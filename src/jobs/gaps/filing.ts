@@ -24,7 +24,11 @@ function commitsOf({ source, ticket }: Gap): string[] {
   ];
 }
 
-async function fixesSince({ repository, head }: GapDesk, cursor: Cursor, gaps: readonly Gap[]): Promise<LoggedCommit[]> {
+async function fixesSince(
+  { repository, head }: GapDesk,
+  cursor: Cursor,
+  gaps: readonly Gap[],
+): Promise<LoggedCommit[]> {
   if (cursor.commit === head) return [];
   // After history was rewritten, or in a shallow clone, only the time says what is new.
   const known = await findCommit(repository.root, cursor.commit);
@@ -48,9 +52,16 @@ function draftsFromScan(scan: ScanView, gaps: readonly Gap[]): NightlyDraft[] {
 }
 
 /** Opens the night's gaps, the most severe first. Those past the allowance are found again the next night. */
-export async function fileGaps(desk: GapDesk, scan: ScanView | undefined): Promise<{ actions: GapAction[]; waiting: number }> {
+export async function fileGaps(
+  desk: GapDesk,
+  scan: ScanView | undefined,
+): Promise<{ actions: GapAction[]; waiting: number }> {
   const { state, tracker, head, now } = desk;
-  const [gaps, cursor, { riskOf }] = await Promise.all([readGaps(desk), readCursor(state, tracker), readPathKnowledge(desk.tree)]);
+  const [gaps, cursor, { riskOf }] = await Promise.all([
+    readGaps(desk),
+    readCursor(state, tracker),
+    readPathKnowledge(desk.tree),
+  ]);
   // The first run only marks the place: the history before it is not filed.
   const fixes = cursor ? await fixesSince(desk, cursor, gaps) : [];
   const drafts = [...(scan ? draftsFromScan(scan, gaps) : []), ...groupFixes(fixes).map(fixesDraft)]

@@ -28,7 +28,9 @@ function short(text: string): string {
 }
 
 function pathsOf({ tree }: GapDesk, gap: Gap): string[] {
-  return [...new Set([...(gap.proof?.paths ?? []), ...gap.paths])].filter((file) => tree.files.has(file)).slice(0, MAX_PATHS);
+  return [...new Set([...(gap.proof?.paths ?? []), ...gap.paths])]
+    .filter((file) => tree.files.has(file))
+    .slice(0, MAX_PATHS);
 }
 
 function caseText({ proof, source }: Gap): string {
@@ -61,7 +63,11 @@ function fileFinder(desk: GapDesk): (gap: Gap) => string {
   const taken = new Map([...desk.tree.files.keys()].map((file) => [file.toLowerCase(), file]));
   return (gap) => {
     const [path = ''] = pathsOf(desk, gap);
-    const domain = nameOf(domainOf(path) ?? '') || folderOf(path).split('/').find((name) => !CONTAINER.test(name));
+    const domain =
+      nameOf(domainOf(path) ?? '') ||
+      folderOf(path)
+        .split('/')
+        .find((name) => !CONTAINER.test(name));
     const name = domain?.replace(/[^\p{L}\p{N}]+/gu, '-').replace(/^-|-$|^(readme|index)$/gi, '') || 'general';
     const file = `${desk.settings.gaps.lessons}/${name.toLowerCase()}.md`;
     return taken.get(file.toLowerCase()) ?? file;

@@ -42,7 +42,8 @@ function lossAmong(proof: Proof, before: TestCase[], after: TestCase[]): string 
 /** Follows a case's tests through new titles and into other files. */
 async function lostTests(desk: GapDesk, gaps: ProvenGap[]): Promise<(proof: Proof) => Promise<string | undefined>> {
   const { tree } = desk;
-  const current = ({ file }: Proof): CaseVersion[] => (tree.files.has(file) ? [{ file, blob: tree.files.get(file)!.hash }] : []);
+  const current = ({ file }: Proof): CaseVersion[] =>
+    tree.files.has(file) ? [{ file, blob: tree.files.get(file)!.hash }] : [];
   const testsOf = await testsOfVersions(
     tree,
     gaps.flatMap(({ proof }) => [proof, ...current(proof)]),
@@ -57,7 +58,8 @@ async function lostTests(desk: GapDesk, gaps: ProvenGap[]): Promise<(proof: Proo
     if (!before || !here || !lossAmong(proof, before, here)) return undefined;
     const titles = new Set(before.map(titleOf));
     const moved = (await allTests()).filter(
-      (test) => test.file !== proof.file && (test.name ? titles.has(titleOf(test)) : nameOf(test.file) === nameOf(proof.file)),
+      (test) =>
+        test.file !== proof.file && (test.name ? titles.has(titleOf(test)) : nameOf(test.file) === nameOf(proof.file)),
     );
     // A namesake elsewhere may be another test; one that asserts the same is this one.
     const asserted = new Set(before.flatMap(({ assertions }) => assertions.map(({ hash }) => hash)));
@@ -70,7 +72,9 @@ async function lostTests(desk: GapDesk, gaps: ProvenGap[]): Promise<(proof: Proo
 /** The closed gaps whose case HEAD has deleted, skipped or switched off, each with a sentence that says which. */
 export async function findLostCases(desk: GapDesk, gaps: readonly Gap[]): Promise<Map<Gap, string>> {
   const present = new Set([...desk.tree.files.values()].map(({ hash }) => hash));
-  const changed = gaps.filter((gap): gap is ProvenGap => gap.state === 'closed' && !!gap.proof && !present.has(gap.proof.blob));
+  const changed = gaps.filter(
+    (gap): gap is ProvenGap => gap.state === 'closed' && !!gap.proof && !present.has(gap.proof.blob),
+  );
   const lost = new Map<Gap, string>();
   if (changed.length === 0) return lost;
   const suspects = await withKnownBlobs(desk, changed);

@@ -12,7 +12,8 @@ const RECENT_DAYS = 30;
 const RECENT_COMMITS = 1000;
 
 /** GitHub's closing keywords, before an issue's number or address, or a local id. */
-const CLOSES = /\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):?\s+(?:gap\s+)?(#\d+|G-[\da-f]{6}|https?:\S+\/issues\/\d+)\b/gi;
+const CLOSES =
+  /\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):?\s+(?:gap\s+)?(#\d+|G-[\da-f]{6}|https?:\S+\/issues\/\d+)\b/gi;
 
 export const closedAt = ({ ticket }: Gap): string | undefined =>
   ticket.state === 'closed' ? ticket.events.findLast(({ type }) => type === 'closed')?.at : undefined;

@@ -29,7 +29,9 @@ export interface GapNight extends TriageResult {
 /** An incomplete scan opens and closes nothing. */
 function scanOf({ analysis: { project, result }, spread, fixable }: Night): ScanView | undefined {
   const ruleSet = ruleSetOf(project.settings);
-  return result.complete ? viewScan(result, { spread, fixable, isOff: (rule) => isSwitchedOff(ruleSet, rule) }) : undefined;
+  return result.complete
+    ? viewScan(result, { spread, fixable, isOff: (rule) => isSwitchedOff(ruleSet, rule) })
+    : undefined;
 }
 
 /** The whole loop, once: prove what was merged, close what is gone, open what is new, triage, propose lessons. */

@@ -131,7 +131,10 @@ async function showByCommand(trial: Trial, { command, dir }: NonNullable<Case['c
   const without = await run();
   const missesCase = whyNotStarted(without) || guard.files.some((file) => without.output.includes(nameOf(file)));
   if (without.exitCode === 0 || missesCase) return identify(trial, onParent);
-  return refuse("The check fails on the fix's parent even without the case. Give a command that runs the case alone.", without);
+  return refuse(
+    "The check fails on the fix's parent even without the case. Give a command that runs the case alone.",
+    without,
+  );
 }
 
 async function showByRule(trial: Trial): Promise<Shown> {
@@ -146,7 +149,8 @@ async function showByRule(trial: Trial): Promise<Shown> {
     return complete ? [...rules].filter(wanted) : undefined;
   };
   const [before, after] = [await brokenRules('before'), await brokenRules('after')];
-  if (!before || !after) return { refusal: 'The house rules could not run on both sides of the fix. See "entropy doctor".' };
+  if (!before || !after)
+    return { refusal: 'The house rules could not run on both sides of the fix. See "entropy doctor".' };
   const rules = before.filter((rule) => !after.includes(rule));
   if (rules.length > 0) return { file: guard.files[0]!, tests: [], rules };
   return {
@@ -177,13 +181,15 @@ export async function proveCase(desk: GapDesk, fix: Fix, guard: Case): Promise<V
     return { refusal: `The fix ${fix.commit.slice(0, 7)} is not in the history of HEAD. Merge it first.` };
   }
   const base = await findCommit(repository.root, fix.base ?? `${fix.commit}^`);
-  if (!base) return { refusal: 'The fix has no parent here to run the case on. In a shallow clone, fetch more history.' };
+  if (!base)
+    return { refusal: 'The fix has no parent here to run the case on. In a shallow clone, fetch more history.' };
   const [before, after] = await Promise.all([commitTree(repository, base), commitTree(repository, fix.commit)]);
   const changed = differing(before, after);
   const fromHead = [...guard.files, ...(await supportFiles(desk, guard, before, changed))];
   const shown = await withWorktree(repository, fix.commit, async (checkout) => {
     if (guard.check) await linkDependencies(repository, checkout);
-    const moveTo: Trial['moveTo'] = (side) => moveWorktree(checkout, side === 'before' ? base : fix.commit, head, fromHead);
+    const moveTo: Trial['moveTo'] = (side) =>
+      moveWorktree(checkout, side === 'before' ? base : fix.commit, head, fromHead);
     const trial = { desk, guard, before, after, changed, checkout, moveTo };
     return guard.check ? showByCommand(trial, guard.check) : showByRule(trial);
   });

@@ -56,7 +56,9 @@ async function casesIn(desk: GapDesk, project: Project, changed: string[]): Prom
   const rules = changed.filter((file) => file === findSettingsFile(desk.tree));
   const cases = [...(check ? [{ files, check }] : []), ...(rules.length > 0 ? [{ files: rules }] : [])];
   if (cases.length > 0) return cases;
-  return files.length > 0 ? 'There is no test command to run its case with. Set gaps.check.' : 'It adds no test or house rule.';
+  return files.length > 0
+    ? 'There is no test command to run its case with. Set gaps.check.'
+    : 'It adds no test or house rule.';
 }
 
 async function judge(desk: GapDesk, cases: Case[], fixes: Fix[]): Promise<Verdict> {

@@ -57,7 +57,10 @@ export function planFromScan(gap: Gap, scan: ScanView, now: Date): PlannedUpdate
   if (fate === 'gone') {
     const at = now.toISOString();
     const fixed = gap.state === 'open' ? [{ type: 'fixed', at } as const] : [];
-    const note = { text: 'A complete scan no longer has these findings.', records: [...fixed, { type: 'proved', at } as const] };
+    const note = {
+      text: 'A complete scan no longer has these findings.',
+      records: [...fixed, { type: 'proved', at } as const],
+    };
     return { ticket, did: ['closed: its findings are gone'], note, state: 'completed' };
   }
   if (gap.state === 'open' && fate === 'silenced') {
@@ -74,7 +77,8 @@ export function planFromScan(gap: Gap, scan: ScanView, now: Date): PlannedUpdate
 export function isCovered(source: ScanSource, gaps: readonly Gap[], scan: ScanView): boolean {
   return gaps.some(({ source: other, state, ticket }) => {
     if (other?.kind !== source.kind || other.key !== source.key) return false;
-    const closedByScan = recordsOf(ticket, 'silenced').length > 0 || recordsOf(ticket, 'proved').some(({ proof }) => !proof);
+    const closedByScan =
+      recordsOf(ticket, 'silenced').length > 0 || recordsOf(ticket, 'proved').some(({ proof }) => !proof);
     return state === 'open' || (!closedByScan && other.fingerprints.some((id) => scan.active.has(id)));
   });
 }

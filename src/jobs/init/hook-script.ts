@@ -11,13 +11,13 @@ export function entropyCommand({ root }: Tree): string {
   return existsSync(path.join(root, '.pnp.cjs')) ? 'yarn entropy' : 'entropy';
 }
 
-const quoted = (word: string): string => `'${word.replaceAll("'", `'\\''`)}'`;
+export const shellWord = (word: string): string => `'${word.replaceAll("'", `'\\''`)}'`;
 
 /** Lines for a shell hook. One that is not committed may also name the copy of entropy that is running now. */
 export function hookLines(tree: Tree, args: string, { committed }: { committed: boolean }): string {
   const command = entropyCommand(tree);
   if (command === 'yarn entropy') return `${command} ${args} || exit\n`;
-  const running = quoted(installedFile('dist', 'entropy.cjs'));
+  const running = shellWord(installedFile('dist', 'entropy.cjs'));
   const lastResort = committed || command === LOCAL_BIN ? '' : `  [ -f ${running} ] && exec node ${running} ${args}\n`;
   return `# Runs entropy from this checkout's packages, the main checkout's or PATH.
 (
