@@ -58,13 +58,13 @@ async function nightly(
 }
 
 async function triage(repository: Repository, github: GitHub | undefined): Promise<Success> {
-  const [{ withGapDesk }, { listGaps }] = await Promise.all([
+  const [{ withGapDesk }, { triageGaps }] = await Promise.all([
     import('../../jobs/gaps/desk.ts'),
-    import('../../jobs/gaps/desk.ts'),
+    import('../../jobs/gaps/triage.ts'),
   ]);
   const commit = await resolveCommit(repository.root, 'HEAD');
   const settings = await loadSettings(await commitTree(repository, commit));
-  const summary = await withGapDesk(repository, { github, commit, settings }, listGaps);
+  const { summary } = await withGapDesk(repository, { github, commit, settings }, triageGaps);
   return { outcome: 'done', result: { breachedGaps: summary.breached } };
 }
 
