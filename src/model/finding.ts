@@ -32,7 +32,8 @@ export type Remedy =
   | { kind: 'use-index'; specifier: string; index: string }
   /** The import closes a cycle and takes only types, or takes names that other files declare. */
   | { kind: 'import-type' | 'bypass-barrel'; specifier: string }
-  | { kind: 'merge-copies'; keep: Place }
+  /** With `folder`, not all users may import `keep` where it is, and it moves to a new file there. */
+  | { kind: 'merge-copies'; keep: Place; folder?: string }
   | { kind: 'inline-function'; target: string }
   /** The file's re-export from `specifier` passes on `names`, which `origin` declares. */
   | { kind: 'flatten-reexport'; specifier: string; names: { as: string; origin: string; name: string }[] }

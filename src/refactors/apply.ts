@@ -70,7 +70,7 @@ function restructure(editor: Editor, finding: Finding): void {
   const { remedy, file } = finding;
   switch (remedy?.kind) {
     case 'merge-copies':
-      return mergeCopies(editor, finding, remedy.keep);
+      return mergeCopies(editor, finding, remedy);
     case 'inline-function':
       return inlineFunction(editor, finding, remedy.target);
     case 'move-type':

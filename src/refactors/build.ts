@@ -1,12 +1,12 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { hashOf } from '../model/hash.ts';
-import { nameOf } from '../workspace/paths.ts';
+import { isLockfile } from '../workspace/package-manager.ts';
 import { changedFiles, treeWith } from './commits.ts';
 import type { Contents, Editor } from './editing/editor.ts';
 import { Refusal } from './editing/refusal.ts';
 import { findFormatter } from './formatter.ts';
-import { updatedLockfiles } from './lockfile.ts';
+import { lockfileUpdater } from './lockfile.ts';
 import { applyChanges, type Change } from './plan.ts';
 import type { Base, Candidate } from './verify/step.ts';
 import type { Trial } from './verify/trial.ts';
@@ -22,15 +22,16 @@ export type Build = (changes: readonly Change[]) => Promise<Built | Refusal>;
 export function builder(trial: Trial, base: Base, editor: Editor): Build {
   const { checkout } = trial;
   const formatter = findFormatter(trial, base.project, base.tree);
+  const updateLockfiles = lockfileUpdater(trial, base);
   const builds = new Map<string, Promise<Built | Refusal>>();
   const lockfiles = new Map<string, Promise<Contents>>();
 
   function lockfilesFor(changes: readonly Change[], edited: Contents): Promise<Contents> | Contents {
     const files = changes.filter(({ kind }) => kind === 'dependencies').flatMap((change) => change.files);
-    if (files.every((file) => nameOf(file) === 'package.json')) return new Map();
+    if (!files.some(isLockfile)) return new Map();
     const manifests = [...edited].filter(([file]) => files.includes(file));
     const key = hashOf(manifests);
-    if (!lockfiles.has(key)) lockfiles.set(key, updatedLockfiles(trial, base.tree, new Map(manifests)));
+    if (!lockfiles.has(key)) lockfiles.set(key, updateLockfiles(new Map(manifests)));
     return lockfiles.get(key)!;
   }
 

@@ -1,15 +1,16 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import type { Agent } from 'package-manager-detector';
-import { groupBy } from '../model/collections.ts';
+import { groupBy, memoize } from '../model/collections.ts';
 import { runCommand } from '../workspace/commands.ts';
-import { git, type Repository } from '../workspace/git.ts';
+import { git } from '../workspace/git.ts';
 import { findPackageManager, lockfilesOf, REGISTRY_ENV } from '../workspace/package-manager.ts';
 import { folderOf } from '../workspace/paths.ts';
-import { workingTree } from '../workspace/tree.ts';
+import { workingTree, type Tree } from '../workspace/tree.ts';
 import { withWorktree } from '../workspace/worktree.ts';
 import type { Contents } from './editing/editor.ts';
 import { refuse } from './editing/refusal.ts';
+import type { Base } from './verify/step.ts';
 import type { Trial } from './verify/trial.ts';
 import { writeContents } from './write.ts';
 
@@ -36,47 +37,54 @@ function addedWord(before: Buffer, after: Buffer): string | undefined {
   return wordsOf(after).find((word) => !known.has(word));
 }
 
-async function updateOne(trial: Trial, checkout: Repository, dir: string, manifests: Contents): Promise<Contents> {
-  const tree = await workingTree(checkout);
-  const lockfiles = lockfilesOf(tree, dir);
-  const { name, agent, lockfile } = await findPackageManager(tree, folderOf(lockfiles[0]!));
-  const command = UPDATE[agent];
+/** The command for a lockfile, if it is one that we can update and read. */
+async function commandFor(tree: Tree, lockfiles: readonly string[]): Promise<string> {
   if (lockfiles.length > 1) refuse(`There are two lockfiles, ${lockfiles.join(' and ')}.`);
-  if (!lockfile || !command || lockfile.endsWith('.lockb'))
-    refuse(`entropy cannot update ${lockfiles[0]} with ${name}.`);
-  const read = (): Buffer => readFileSync(path.join(checkout.root, lockfile));
-  const update = async (): Promise<Buffer> => {
-    trial.progress(`Updating ${lockfile}`);
-    const { exitCode } = await runCommand(command, {
-      cwd: path.join(checkout.root, folderOf(lockfile)),
-      timeoutSeconds: trial.settings.timeoutSeconds,
-      allowEnv: [...REGISTRY_ENV, ...trial.settings.env],
-      env: { YARN_ENABLE_IMMUTABLE_INSTALLS: 'false' },
-    });
-    return exitCode === 0 ? read() : refuse(`"${command}" fails here, so ${lockfile} cannot follow.`);
-  };
-  const original = read();
-  if (!(await update()).equals(original))
-    refuse(`This ${name} rewrites ${lockfile} even with no change to package.json.`);
-  writeContents(checkout.root, manifests);
-  const updated = await update();
-  if (addedWord(original, updated)) refuse(`${name} would change more of ${lockfile} than the removal needs.`);
-  return new Map([[lockfile, updated]]);
+  const { name, agent, lockfile } = await findPackageManager(tree, folderOf(lockfiles[0]!));
+  const command = lockfile && !lockfile.endsWith('.lockb') ? UPDATE[agent] : undefined;
+  return command ?? refuse(`entropy cannot update ${lockfiles[0]} with ${name}.`);
 }
 
 /**
- * The lockfiles that go with edited package.json files, written by the repository's own package manager in a
- * worktree of their own. Throws a `Refusal` unless only the removals change them.
+ * Gives the lockfiles that go with edited package.json files, as the repository's own package manager writes them.
+ * It throws a `Refusal` unless only the removals change them.
  */
-export function updatedLockfiles(trial: Trial, baseTree: string, manifests: Contents): Promise<Contents> {
-  return withWorktree(trial.checkout, trial.commit, async (checkout) => {
-    await git(checkout.root, ['read-tree', '--reset', '-u', baseTree]);
-    const tree = await workingTree(checkout);
-    const updated = new Map<string, Buffer | null>();
+export function lockfileUpdater(trial: Trial, base: Base): (manifests: Contents) => Promise<Contents> {
+  const { tree, settings } = base.project;
+
+  /** In a worktree of its own, since an install would change the packages that the checks use. */
+  const update = (lockfile: string, manifests: Contents): Promise<[Buffer, Buffer]> =>
+    withWorktree(trial.checkout, trial.commit, async (checkout) => {
+      trial.progress(`Updating ${lockfile}`);
+      await git(checkout.root, ['read-tree', '--reset', '-u', base.tree]);
+      const command = await commandFor(await workingTree(checkout), lockfilesOf(tree, folderOf(lockfile)));
+      const original = readFileSync(path.join(checkout.root, lockfile));
+      writeContents(checkout.root, manifests);
+      const { exitCode } = await runCommand(command, {
+        cwd: path.join(checkout.root, folderOf(lockfile)),
+        timeoutSeconds: settings.timeoutSeconds,
+        allowEnv: [...REGISTRY_ENV, ...settings.env],
+        env: { YARN_ENABLE_IMMUTABLE_INSTALLS: 'false' },
+      });
+      if (exitCode !== 0) refuse(`"${command}" fails here, so ${lockfile} cannot follow.`);
+      return [original, readFileSync(path.join(checkout.root, lockfile))];
+    });
+
+  const checkSettled = memoize(async (lockfile: string) => {
+    const [before, after] = await update(lockfile, new Map());
+    if (!before.equals(after)) refuse(`The package manager rewrites ${lockfile} even with no change to package.json.`);
+  });
+
+  return async (manifests) => {
+    const updated = new Map<string, Buffer>();
     for (const [lockfile, group] of groupBy(manifests, ([file]) => lockfilesOf(tree, folderOf(file))[0])) {
       if (!lockfile) continue;
-      for (const entry of await updateOne(trial, checkout, folderOf(lockfile), new Map(group))) updated.set(...entry);
+      await checkSettled(lockfile);
+      const [before, after] = await update(lockfile, new Map(group));
+      if (addedWord(before, after))
+        refuse(`The package manager would change more of ${lockfile} than the removal needs.`);
+      updated.set(lockfile, after);
     }
     return updated;
-  });
+  };
 }

@@ -43,7 +43,7 @@ async function bisect(all: readonly Change[], judge: Judge, maxFailures: number)
     if (!failure) for (const change of part) kept.add(change);
     else if (part.length > 1 && failure !== GAVE_UP) pending.unshift(...split(part, failure));
     else rejected.push(...part.map((change) => ({ change, ...failure })));
-    if (failure) failures++;
+    if (failure?.blamed) failures++;
   }
   return rejected;
 }

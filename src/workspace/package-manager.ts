@@ -22,11 +22,14 @@ export const REGISTRY_ENV = [
   'BUN_CONFIG_REGISTRY',
 ];
 
+const LOCKFILES = Object.keys(LOCKS).filter((name) => !name.endsWith('-workspace.yaml'));
+
+export const isLockfile = (file: string): boolean => LOCKFILES.includes(path.basename(file));
+
 /** The lockfiles that govern the package in `dir`. Two mean that two package managers are in use. */
 export function lockfilesOf(tree: Tree, dir: string): string[] {
-  const names = Object.keys(LOCKS).filter((name) => !name.endsWith('-workspace.yaml'));
   const byFolder = foldersUp(dir).map((folder) =>
-    names.map((name) => joinPath(folder, name)).filter((file) => tree.files.has(file)),
+    LOCKFILES.map((name) => joinPath(folder, name)).filter((file) => tree.files.has(file)),
   );
   return byFolder.find((files) => files.length > 0) ?? [];
 }

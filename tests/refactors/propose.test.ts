@@ -74,6 +74,14 @@ test('a night: small independent branches, best first, tested together, with fai
   expect([second.failed, reasons(second)['src/big/c.js']]).toEqual([first.failed, 'Declined.']);
   expect([repo.git('status', '--short'), repo.git('branch')]).toEqual(['', '* main']);
 
+  const later = await proposeChanges(analysis, {
+    ...options,
+    limit: 0,
+    failed: first.failed,
+    now: Date.now() + 31 * 86_400_000,
+  });
+  expect([later.failed.size, reasons(later)['src/small/needed.js']]).toEqual([0, NO_SLOT]);
+
   const verify = (commit: string) => verifyCommit(analysis, { ...options, commit, fixes: best.findings });
   expect(await verify(best.commit)).toMatchObject({ passed: true, verified: true });
   expect(await verify(first.proposals[1].commit)).toMatchObject({ passed: false });

@@ -10,7 +10,7 @@ describe('duplicates and pass-throughs', () => {
       `function ${name}(items) {`,
       '  let sum = 0;',
       '  for (const item of items) {',
-      '    if (item.count > LIMIT) throw new RangeError(`Too many of ${item.name}`);',
+      '    if (item.owner !== import.meta.url) throw new RangeError(`Too many of ${item.name}`);',
       '    sum += item.price * item.count * (item.taxed ? 1.2 : 1);',
       '  }',
       "  console.log(items.map((item) => item.name.trim().toUpperCase()).join(', '));",
@@ -29,10 +29,8 @@ describe('duplicates and pass-throughs', () => {
         ),
         'src/text.js': `export ${slugify('text')}`,
         'src/posts.js': `// Copyright Acme\n\n${slugify('toSlug', { word: 'part' })}\nexport const posts = { toSlug, url: toSlug('a') };\n`,
-        'src/cart.js': `import { LIMIT } from './few.js';\n${total('total')}export const cart = total([]);\n`,
-        'src/order.js': `import { LIMIT } from './many.js';\n${total('total')}export const order = total([]);\n`,
-        'src/few.js': lines('export const LIMIT = 5;'),
-        'src/many.js': lines('export const LIMIT = 9;'),
+        'src/cart.js': `${total('total')}export const cart = total([]);\n`,
+        'src/order.js': `${total('total')}export const order = total([]);\n`,
         'src/store.js': lines('export function save(key, value) {', '  return { key, value };', '}'),
         'src/wrapper.js': lines(
           "import { save } from './store.js';",
@@ -63,9 +61,9 @@ describe('duplicates and pass-throughs', () => {
     expect(plan.text('src/text.js')).toBeUndefined();
   });
 
-  test('copies in which a name means different things stay', () => {
+  test('copies that mean something else in each file stay', () => {
     expect([plan.text('src/cart.js'), plan.text('src/order.js')]).toEqual([undefined, undefined]);
-    expect(plan.refusal('src/cart.js') ?? plan.refusal('src/order.js')).toMatch(/what a name means/);
+    expect(plan.refusal('src/cart.js') ?? plan.refusal('src/order.js')).toMatch(/depends on the file/);
   });
 
   test("a pass-through's callers call its target, in their own style", () => {
@@ -94,6 +92,10 @@ describe('architecture', () => {
           "import { draw } from './shapes';",
           "import { Tree } from './tree';",
           "import { deep } from './chain/a';",
+          "import { far } from './stars/a';",
+          "import { post } from './domains/posts';",
+          "import { tag } from './domains/tags';",
+          'console.log(far, post, tag);',
           'console.log(mail, banner, bill, greet, draw, Tree, deep);',
         ),
         'src/types/user-id.ts': lines('export type UserId = string;'),
@@ -129,6 +131,14 @@ describe('architecture', () => {
           "import { type Tree } from './tree';",
           'export const leaf = (tree: Tree): unknown => [tree];',
         ),
+        'src/domains/posts/index.ts': lines("export { post } from './post';"),
+        'src/domains/posts/post.ts': `${slugify('toSlug', { fallback: 'basename(title)' })}export const post = toSlug('a');\nimport { basename } from 'node:path';\n`,
+        'src/domains/tags/index.ts': lines("export { tag } from './tag';"),
+        'src/domains/tags/tag.ts': `import { basename } from 'node:path';\n\n${slugify('toSlug', { fallback: 'basename(title)' })}\nexport const tag = toSlug('b');\n`,
+        'src/stars/a.ts': lines("export * from './b';"),
+        'src/stars/b.ts': lines("export * from './c';"),
+        'src/stars/c.ts': lines("export * from './d';"),
+        'src/stars/d.ts': lines('export const far = 1;'),
         'src/chain/a.ts': lines("export { deep } from './b';"),
         'src/chain/b.ts': lines("export { deep } from './c';"),
         'src/chain/c.ts': lines("export { inner as deep } from './d';"),
@@ -170,7 +180,20 @@ describe('architecture', () => {
     expect(plan.text('src/leaf.ts')).toMatch(/^import type \{ Tree \} from '.\/tree';\n/);
   });
 
+  test('copies in two domains move to a file that both may import', () => {
+    const body = slugify('toSlug', { fallback: 'basename(title)' });
+    expect(plan.text('src/domains/to-slug.ts')).toBe(`import { basename } from 'node:path';\n\nexport ${body}`);
+    expect(plan.text('src/domains/tags/tag.ts')).toBe(
+      lines("import { toSlug } from '../to-slug';", '', "export const tag = toSlug('b');"),
+    );
+  });
+
   test('a chain of re-exports becomes one', () => {
+    expect(['a', 'b', 'c'].map((name) => plan.text(`src/stars/${name}.ts`))).toEqual([
+      lines("export * from './d';"),
+      null,
+      null,
+    ]);
     expect(['a', 'b', 'c'].map((name) => plan.text(`src/chain/${name}.ts`))).toEqual([
       lines("export { inner as deep } from './d';"),
       null,

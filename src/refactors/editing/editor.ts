@@ -111,10 +111,14 @@ export class Editor {
     this.write(file, parts.join('') + text.slice(position));
   }
 
-  /** The repository file that an import leads to. */
-  targetOf(from: string, specifier: string): string | undefined {
+  /** The repository files that an import may lead to: several where it depends on conditions or the platform. */
+  targetsOf(from: string, specifier: string): string[] {
     const known = [...this.project.graph.edgesFrom(from), ...this.#shared.written];
-    return known.find((link) => link.from === from && link.specifier === specifier)?.to;
+    return [...new Set(known.flatMap((link) => (link.from === from && link.specifier === specifier && link.to) || []))];
+  }
+
+  targetOf(from: string, specifier: string): string | undefined {
+    return this.targetsOf(from, specifier)[0];
   }
 
   setTarget(from: string, specifier: string, to: string): void {

@@ -6,6 +6,7 @@ import { removeParts, replacing, vacatedIn } from './bindings.ts';
 import type { Editor } from './editor.ts';
 import { isBareImport, isTypeStatement, linkStatements, takenBy, type LinkStatement, type Name } from './links.ts';
 import { isScript, type Outline } from './outline.ts';
+import { refuse } from './refusal.ts';
 import { startWithComments } from './removal.ts';
 import { isRelative, specifierFor, styleOf, type Style } from './style.ts';
 
@@ -105,7 +106,8 @@ function swapSpecifier(editor: Editor, file: string, statement: LinkStatement, r
 
 /** Makes the names that `file` takes from `specifier` come from where `route` says. */
 export function redirect(editor: Editor, file: string, specifier: string, route: Route): void {
-  const from = editor.targetOf(file, specifier);
+  const [from, variant] = editor.targetsOf(file, specifier);
+  if (variant) refuse(`${specifier} in ${file} leads to more than one file.`);
   const moveOf: Route = (taken) =>
     [route(taken)].find((source) => source && (source.file !== from || source.name !== taken.name));
   const nextStatement = (): LinkStatement | undefined =>

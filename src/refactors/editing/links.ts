@@ -80,18 +80,20 @@ export function loadsModule({ project }: Editor, outline: Outline, statement: Li
 export function parsedLinks(editor: Editor, from: string): Link[] {
   if (!editor.has(from) || !isScript(from)) return [];
   const outline = editor.outline(from);
-  const written = linkStatements(outline).map((statement): Link => {
+  const written = linkStatements(outline).flatMap((statement) => {
     const specifier = statement.moduleSpecifier.text;
-    return {
+    const targets = editor.targetsOf(from, specifier);
+    return (targets.length > 0 ? targets : [undefined]).map((to): Link => ({
       from,
       specifier,
-      to: editor.targetOf(from, specifier),
+      to,
       kind: ts.isImportDeclaration(statement) ? 'static' : 'reexport',
       names: takenBy(statement),
+      // Worked out on demand, since it takes a walk of the whole file.
       get typeOnly() {
         return !loadsModule(editor, outline, statement);
       },
-    };
+    }));
   });
   const inline = editor.project.graph
     .edgesFrom(from)

@@ -32,7 +32,8 @@ export function declarationBehind({ project }: Editor, { file, name }: Source): 
 export function declarationOf(editor: Editor, outline: Outline, local: string): Declared | undefined {
   const imported = importOf(outline, local);
   if (!imported) return outline.bindings.has(local) ? { file: outline.file, local } : undefined;
-  const file = editor.targetOf(outline.file, imported.specifier);
+  const [file, variant] = editor.targetsOf(outline.file, imported.specifier);
+  if (variant) refuse(`${imported.specifier} in ${outline.file} leads to more than one file.`);
   if (!file) return undefined;
   return declarationBehind(editor, { file, name: imported.name }) ?? { file, local: imported.name };
 }

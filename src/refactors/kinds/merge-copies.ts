@@ -1,10 +1,12 @@
+import path from 'node:path';
 import { ts } from 'ts-morph';
 import type { Finding, Place } from '../../model/finding.ts';
-import { folderOf } from '../../workspace/paths.ts';
+import { folderOf, joinPath, spellingsOf } from '../../workspace/paths.ts';
 import type { Editor } from '../editing/editor.ts';
 import { importOf } from '../editing/links.ts';
 import { isInType, isReference, referencesTo, type Outline, type Reference } from '../editing/outline.ts';
 import { refuse } from '../editing/refusal.ts';
+import { fileStem, relocate } from '../editing/relocate.ts';
 import { declarationOf, exportNamesOf, replaceEverywhere, type Declared } from '../editing/replace.ts';
 
 /** These mean something else in every file. */
@@ -73,13 +75,7 @@ function checkUse({ node }: Reference): void {
   }
 }
 
-/** Replaces the copies of a function with the one to keep, provided that they are the same in meaning too. */
-export function mergeCopies(editor: Editor, finding: Finding, keep: Place): void {
-  const toDeclared = ({ file, symbol = '' }: Place): Declared => ({ file, local: symbol });
-  const target = toDeclared(keep);
-  const copies = [finding, ...(finding.related ?? [])]
-    .map(toDeclared)
-    .filter(({ file, local }) => file !== target.file || local !== target.local);
+function checkSame(editor: Editor, target: Declared, copies: readonly Declared[]): void {
   const dead = [target, ...copies].find(({ file, local }) => !editor.project.isLive(file, local));
   if (dead) refuse(`${dead.local} in ${dead.file} is dead code, to be removed and not shared.`);
   const form = canonicalForm(editor, target);
@@ -92,12 +88,34 @@ export function mergeCopies(editor: Editor, finding: Finding, keep: Place): void
     const comesFirst = old.file === target.file && functionNode(editor.outline(old.file), old.local).pos < kept.pos;
     if (comesFirst && ts.isVariableDeclaration(kept)) refuse(`${old.local} may be used before ${target.local} is set.`);
   }
+}
+
+function moveToNewFile(editor: Editor, old: Declared, folder: string): Declared {
+  const hasJsx = /<\/|\/>/.test(functionNode(editor.outline(old.file), old.local).getText());
+  const extension = path.extname(old.file).replace(/x$/, hasJsx ? 'x' : '');
+  const neighbour = [...editor.project.modules.keys()].find((file) => folderOf(file) === folder) ?? old.file;
+  const file = joinPath(folder, fileStem(old.local, neighbour) + extension);
+  if (spellingsOf(file).some((taken) => editor.has(taken))) refuse(`${file} would be its place, and is taken.`);
+  relocate(editor, old, file, false);
+  return { file, local: old.local };
+}
+
+/** Replaces the copies of a function with the one to keep, provided that they are the same in meaning too. */
+export function mergeCopies(
+  editor: Editor,
+  finding: Finding,
+  { keep, folder }: { keep: Place; folder?: string },
+): void {
+  const toDeclared = ({ file, symbol = '' }: Place): Declared => ({ file, local: symbol });
+  const kept = toDeclared(keep);
+  const copies = [finding, ...(finding.related ?? [])]
+    .map(toDeclared)
+    .filter(({ file, local }) => file !== kept.file || local !== kept.local);
+  checkSame(editor, kept, copies);
+  const target = folder === undefined ? kept : moveToNewFile(editor, kept, folder);
   const isPrivate = exportNamesOf(editor.outline(target.file), target.local).length === 0;
-  if (
-    isPrivate &&
-    !SHARED_HOME.test(target.file) &&
-    copies.some(({ file }) => folderOf(file) !== folderOf(target.file))
-  ) {
+  const isFar = copies.some(({ file }) => folderOf(file) !== folderOf(target.file));
+  if (isPrivate && isFar && !SHARED_HOME.test(target.file)) {
     editor.caveats.push(`${target.local} is now shared from ${target.file}, and may deserve a file of its own.`);
   }
   for (const old of copies) replaceEverywhere(editor, { old, target, checkUse });

@@ -16,11 +16,26 @@ function originOf(editor: Editor, file: string, specifier: string, name: string)
     : refuse(`It is not clear which file declares ${name} of ${specifier}.`);
 }
 
+/** The first file on the way that does more than pass all of one other file on. */
+function endOfStars({ project }: Editor, start: string): string {
+  const passed = new Set([start]);
+  for (const file of passed) {
+    const [link, other] = project.graph.edgesFrom(file);
+    const isPlain =
+      link?.names[0]?.as === '*' && !link.typeOnly && !other && project.modules.get(file)?.exports.length === 0;
+    if (isPlain && link.to) passed.add(link.to);
+  }
+  return [...passed].at(-1)!;
+}
+
 /** Takes each name from the file that declares it, not from a barrel. */
 export function bypassBarrel(editor: Editor, file: string, specifier: string, only?: readonly string[]): void {
   redirect(editor, file, specifier, ({ name, as }) => {
-    if (only && !only.includes(as ?? '')) return undefined;
-    const origin = originOf(editor, file, specifier, name);
+    if (only && as !== '*' && !only.includes(as ?? '')) return undefined;
+    const origin =
+      as === '*'
+        ? { file: endOfStars(editor, editor.targetOf(file, specifier)!), name }
+        : originOf(editor, file, specifier, name);
     if (origin.file === file || !editor.project.mayImport(file, origin.file))
       refuse(`${file} may not import ${origin.file}.`);
     return origin;

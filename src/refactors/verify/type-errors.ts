@@ -21,6 +21,9 @@ const WITHOUT_TSCONFIG: ts.CompilerOptions = {
 /** Stricter than the repository may be, which is harmless: only errors that the base lacks count. */
 const ALWAYS: ts.CompilerOptions = { allowJs: true, checkJs: true, noCheck: false };
 
+/** The program holds only the files concerned, so it cannot answer for what a project lists. */
+const PARTIAL: ts.CompilerOptions = { composite: false, rootDir: '/' };
+
 const AMBIENT = /^\s*declare (?:global|module)\b/m;
 
 const absolute = (file: string): string => ts.sys.resolvePath(file).replaceAll('\\', '/');
@@ -62,17 +65,17 @@ function cachingHost(options: ts.CompilerOptions): ts.CompilerHost {
 const isAmbient = memoize((file: string) => file.endsWith('.d.ts') || AMBIENT.test(ts.sys.readFile(file) ?? ''));
 
 function errorsUnder(config: ts.ParsedCommandLine | undefined, files: readonly string[]): CompilerError[] {
-  const options = { types: ['*'], ...(config?.options ?? WITHOUT_TSCONFIG), ...ALWAYS };
+  const own = config?.options ?? WITHOUT_TSCONFIG;
+  const options = { types: ['*'], ...own, ...ALWAYS, ...PARTIAL, declaration: own.declaration || own.composite };
   const rootNames = [...files.map(absolute), ...(config?.fileNames.filter(isAmbient) ?? [])];
   const program = ts.createProgram({ rootNames, options, host: cachingHost(options) });
-  const emitsDeclarations = options.declaration || options.composite;
   return files
     .flatMap((file) => program.getSourceFile(absolute(file)) ?? [])
     .flatMap((source) =>
       [
         ...program.getSyntacticDiagnostics(source),
         ...program.getSemanticDiagnostics(source),
-        ...(emitsDeclarations ? program.getDeclarationDiagnostics(source) : []),
+        ...(options.declaration ? program.getDeclarationDiagnostics(source) : []),
       ].map(({ code, messageText }) => ({
         file: toRepositoryPath(process.cwd(), source.fileName),
         message: `TS${code}: ${typeof messageText === 'string' ? messageText : messageText.messageText}`,

@@ -52,7 +52,7 @@ function toDraft(family: Family, home: Home, unshared: readonly string[]): Draft
     : 'They are the same code, apart from types, comments, layout and the names of their own variables.';
   const caution =
     unshared.length > 0 ? ` Each file has its own ${listOf(unshared)}: share that too, or pass it in.` : '';
-  const mergeable = isWholeFunctions(family) && home.inPlace && unshared.length === 0;
+  const mergeable = isWholeFunctions(family) && (home.inPlace || home.folder !== undefined) && unshared.length === 0;
   return {
     rule: near ? 'duplicates/similar' : 'duplicates/clone',
     ...placeOf(first),
@@ -63,7 +63,9 @@ function toDraft(family: Family, home: Home, unshared: readonly string[]): Draft
     evidence: [`${copies.length} copies of about ${count(keep.codeLines, 'line')} of code each.`, likeness],
     lines,
     scale: others.length,
-    remedy: mergeable ? { kind: 'merge-copies', keep: placeOf(keep) } : undefined,
+    remedy: mergeable
+      ? { kind: 'merge-copies', keep: placeOf(keep), folder: home.inPlace ? undefined : home.folder }
+      : undefined,
   };
 }
 

@@ -1,12 +1,12 @@
 // Groups changes into what one pull request holds, best first. Pure arithmetic.
-import type { ChangeKind } from '../model/change.ts';
-import { compareText, groupBy, sum } from '../model/collections.ts';
-import { totalDebt } from '../model/debt.ts';
-import type { Finding } from '../model/finding.ts';
-import { folderOf, joinPath } from '../workspace/paths.ts';
-import type { Project } from '../workspace/project.ts';
-import { branchName } from './branch-name.ts';
-import type { Change } from './plan.ts';
+import type { ChangeKind } from '../../model/change.ts';
+import { compareText, groupBy, sum } from '../../model/collections.ts';
+import { totalDebt } from '../../model/debt.ts';
+import type { Finding } from '../../model/finding.ts';
+import { folderOf, joinPath } from '../../workspace/paths.ts';
+import type { Project } from '../../workspace/project.ts';
+import { branchName } from '../branch-name.ts';
+import type { Change } from '../plan.ts';
 
 /** Changes of one kind in one area. */
 export interface Batch {

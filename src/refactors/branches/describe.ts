@@ -1,7 +1,7 @@
-import type { ChangeKind } from '../model/change.ts';
-import type { Finding } from '../model/finding.ts';
-import { count, listOf } from '../model/words.ts';
-import { nameOf } from '../workspace/paths.ts';
+import type { ChangeKind } from '../../model/change.ts';
+import type { Finding } from '../../model/finding.ts';
+import { count, listOf } from '../../model/words.ts';
+import { nameOf } from '../../workspace/paths.ts';
 
 interface Wording {
   /** `what` names the findings when they are few, and counts them otherwise. */
