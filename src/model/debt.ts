@@ -5,30 +5,32 @@ type Weighed = Pick<Finding, 'rule' | 'lines' | 'scale'>;
 
 /** By rule, else by category. Severity plays no part, so that lowering it in the settings gains nothing. */
 const WEIGHTS: Record<string, number> = {
-  layers: 5,
-  'layers/cycle': 2,
-  imports: 5,
+  layers: 10,
+  'layers/cycle': 3,
+  imports: 10,
   'imports/unlisted': 3,
-  dead: 1,
-  'dead/file': 3,
-  'dead/dependency': 2,
-  'dead/unreadable': 5,
-  duplicates: 2,
-  design: 1,
-  shortcuts: 2,
+  dead: 2,
+  'dead/file': 5,
+  'dead/dependency': 3,
+  'dead/unreadable': 10,
+  duplicates: 3,
+  design: 2,
+  'design/complexity': 1,
+  'design/file-size': 1,
+  shortcuts: 3,
   'shortcuts/type-escape': 1,
-  'shortcuts/tls-disabled': 10,
-  tests: 2,
-  'tests/focused': 5,
+  'shortcuts/tls-disabled': 20,
+  tests: 3,
+  'tests/focused': 10,
   docs: 1,
-  exposure: 2,
+  exposure: 3,
   'exposure/secret': 20,
-  custom: 3,
-  depcruise: 3,
+  custom: 5,
+  depcruise: 5,
 };
 
 /** Each this many lines of dead or copied code add one to a finding's debt. */
-const LINES_PER_DEBT = 25;
+const LINES_PER_DEBT = 15;
 
 export function categoryOf(rule: string): string {
   return rule.split('/')[0]!;

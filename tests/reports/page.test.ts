@@ -83,7 +83,7 @@ function rewritten(change: (data: any) => void) {
 test('every section shows, and markup in names and code stays text', async () => {
   const { page, problems } = await openFile(browser, report);
   await page.locator('.trend svg').waitFor();
-  expect(await card(page, 'Score').innerText()).toMatch(/\/ 100[^]*since[^]*\+15[^]*Accepted debt\s+5/);
+  expect(await card(page, 'Score').innerText()).toMatch(/\/ 100[^]*since[^]*\+30[^]*Accepted debt\s+10/);
   expect(await card(page, 'Grades by domain and layer').locator('thead').innerText()).toContain('<i>ui</i>');
   expect(await card(page, 'Spreading patterns').locator('.origin').innerText()).toMatch(
     /core\/a\.ts:1[^]*Use <u>ui<\/u> 0/,

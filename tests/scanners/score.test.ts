@@ -40,7 +40,7 @@ describe('promises, on parsed code', () => {
   beforeAll(async () => {
     real = await Promise.all(Object.entries(REAL).map(([file, text]) => moduleOf(file, text)));
   });
-  const debtOf = (amount: number) => [{ rule: 'dead/export', file: 'old.ts', line: 1, scale: amount }];
+  const debtOf = (amount: number) => [{ rule: 'design/complexity', file: 'old.ts', line: 1, scale: amount }];
 
   test.each(Object.keys(PADDING))(
     'doubling the lines with live %s gains at most 2 points at any debt',
@@ -88,7 +88,7 @@ describe('promises, on parsed code', () => {
         const after = scoreModules(modules, [...findings.slice(1), ...debtOf(amount)]);
         expect(after.shapes).toBeGreaterThanOrEqual(before.shapes);
         expect(after.value).toBeGreaterThanOrEqual(before.value);
-        expect(after.debt).toBe(before.debt - 1);
+        expect(after.debt).toBe(before.debt - 2);
       }),
       { seed: 7, numRuns: 100 },
     );
@@ -119,23 +119,23 @@ describe('through the command', () => {
   test('the score is broken down, and padding, silencing and breaking gain nothing', async () => {
     const repo = makeRepo(files);
     const { score } = await repo.scan();
-    expect(score).toMatchObject({ debt: 35, acceptedDebt: 0, formula: 1 });
+    expect(score).toMatchObject({ debt: 69, acceptedDebt: 0, formula: 1 });
     expect(score.value).toBeLessThan(95);
-    expect(debts(score.categories)).toEqual({ layers: 30, dead: 5 });
-    expect(debts(score.domains)).toEqual({ 'src/domains/cart': 20, 'src/domains/mail': 10 });
-    expect(debts(score.layers)).toEqual({ core: 30, ui: 0 });
-    expect(debts(score.workspaces)).toEqual({ '.': 35, 'packages/tidy': 0 });
+    expect(debts(score.categories)).toEqual({ layers: 60, dead: 9 });
+    expect(debts(score.domains)).toEqual({ 'src/domains/cart': 40, 'src/domains/mail': 20 });
+    expect(debts(score.layers)).toEqual({ core: 60, ui: 0 });
+    expect(debts(score.workspaces)).toEqual({ '.': 69, 'packages/tidy': 0 });
     expect(score.owners).toMatchObject([
-      { name: '@shop', debt: 20 },
+      { name: '@shop', debt: 40 },
       { name: '@tools', value: 100, grade: 'A' },
     ]);
 
     repo.write({ [uses[0]!]: `// entropy-ignore layers/direction: agreed\n${crossing(0)}` });
-    expect((await repo.scan()).score).toEqual({ ...score, acceptedDebt: 5 });
+    expect((await repo.scan()).score).toEqual({ ...score, acceptedDebt: 10 });
     await repo.entropy(['baseline']);
     const silenced = await repo.scan();
     expect(silenced.findings).toEqual([]);
-    expect(silenced.score).toEqual({ ...score, acceptedDebt: 35 });
+    expect(silenced.score).toEqual({ ...score, acceptedDebt: 69 });
 
     const pads = Object.keys(PADDING).filter((kind) => kind !== 'comments');
     repo.write({
@@ -161,10 +161,10 @@ describe('through the command', () => {
     const repo = makeRepo({ ...files, 'layers.config.ts': settings({ rules: { 'layers/*': 'warning' } }) });
     const scan = (...args: string[]) => repo.entropy(['scan', '--format', 'json', ...args]);
     const { value } = (await scan()).json().score;
-    expect((await scan('--min-score', String(value), '--max-debt', '35')).code).toBe(0);
-    const low = await scan('--min-score', '99.5', '--max-debt', '34');
+    expect((await scan('--min-score', String(value), '--max-debt', '69')).code).toBe(0);
+    const low = await scan('--min-score', '99.5', '--max-debt', '68');
     expect([low.code, low.json().score.value]).toEqual([1, value]);
-    expect(low.stderr).toMatch(/below the minimum of 99.5[^]*above the maximum of 34/);
+    expect(low.stderr).toMatch(/below the minimum of 99.5[^]*above the maximum of 68/);
     expect(await scan('--min-score', 'B')).toMatchObject({ code: 2, stderr: expect.stringContaining('0 to 100') });
     expect(await scan('--ratchet')).toMatchObject({
       code: 2,
@@ -179,7 +179,7 @@ describe('through the command', () => {
     });
     expect(await scan('--ratchet', 'main')).toMatchObject({
       code: 1,
-      stderr: expect.stringContaining('rose to 8 from 5'),
+      stderr: expect.stringContaining('rose to 14 from 9'),
     });
 
     repo.write({ 'layers.config.ts': settings({ rules: { 'layers/*': 'info' }, score: { minimum: 99 } }) });

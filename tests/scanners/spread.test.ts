@@ -111,7 +111,7 @@ test('a copied function is one spreading family, ranked before hotspots', async 
         rate: 4,
       },
     ],
-    hotspots: [{ file: 'src/hot.ts', debt: 3, commits: 4 }],
+    hotspots: [{ file: 'src/hot.ts', debt: 5, commits: 4 }],
   });
   const rank = rankBy(priorities);
   const ranked = result.findings.toSorted((a, b) => rank(a) - rank(b));

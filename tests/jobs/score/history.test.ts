@@ -38,7 +38,7 @@ function shallowClone(origin: Repo) {
 test('a commit is recorded once, changed settings are marked, and an incomplete scan leaves the badge', async () => {
   const repo = makeRepo({ ...START, ...dead('one') });
   const first = await record(repo);
-  expect(first).toMatchObject({ record: { version: 1, formula: 1, debt: 3, date: month(1) }, change: undefined });
+  expect(first).toMatchObject({ record: { version: 1, formula: 1, debt: 5, date: month(1) }, change: undefined });
   const tip = repo.git('rev-parse', 'entropy-state');
   await record(repo);
   expect(repo.git('rev-parse', 'entropy-state')).toBe(tip);
@@ -46,7 +46,7 @@ test('a commit is recorded once, changed settings are marked, and an incomplete 
   const settings = "export default { rules: { 'dead/export': 'off' } };\n";
   repo.commit({ ...dead('two'), 'layers.config.ts': settings }, 'More', month(2));
   const second = await record(repo);
-  expect(second!.change).toMatchObject({ since: first!.record, debt: 3, caveat: 'settings changed' });
+  expect(second!.change).toMatchObject({ since: first!.record, debt: 5, caveat: 'settings changed' });
   const message = `A ${Math.floor(second!.record.value)}`;
   expect(JSON.parse(stored(repo, 'badge.json'))).toEqual({
     schemaVersion: 1,
@@ -56,7 +56,7 @@ test('a commit is recorded once, changed settings are marked, and an incomplete 
   });
   expect(stored(repo, 'badge.svg')).toContain(`>${message}</text>`);
   expect(stored(repo, 'QUALITY_SCORE.md')).toMatch(
-    /debt \+3; settings changed[^]*`dead\/file`: 2 findings[^]*off: `dead\/export`/,
+    /debt \+5; settings changed[^]*`dead\/file`: 2 findings[^]*off: `dead\/export`/,
   );
 
   const last = repo.git('rev-parse', 'entropy-state');
@@ -73,8 +73,8 @@ test('shallow clones that push at once both get their record, and the newer comm
   const steps = await Promise.all([prepare(older, true), prepare(newer, true)]);
   await Promise.all(steps.map((step) => step()));
   await record(slowest, true);
-  expect(history(origin).map(({ debt }) => debt)).toEqual([0, 3]);
-  expect(stored(origin, 'QUALITY_SCORE.md')).toContain('Debt is 3');
+  expect(history(origin).map(({ debt }) => debt)).toEqual([0, 5]);
+  expect(stored(origin, 'QUALITY_SCORE.md')).toContain('Debt is 5');
 
   // A fresh shallow clone has none of the recorded commits, and still has a change and a ratchet.
   origin.commit(dead('two'), 'More', month(3));
@@ -82,10 +82,10 @@ test('shallow clones that push at once both get their record, and the newer comm
   fresh.git('fetch', '-q', 'origin', 'entropy-state:refs/remotes/origin/entropy-state');
   expect(await fresh.entropy(['scan', '--ratchet'])).toMatchObject({
     code: 1,
-    stderr: expect.stringContaining('rose to 6 from 3'),
+    stderr: expect.stringContaining('rose to 10 from 5'),
   });
-  expect((await record(fresh, true))!.change).toMatchObject({ debt: 3, caveat: undefined });
-  expect(history(origin).map(({ debt }) => debt)).toEqual([0, 3, 6]);
+  expect((await record(fresh, true))!.change).toMatchObject({ debt: 5, caveat: undefined });
+  expect(history(origin).map(({ debt }) => debt)).toEqual([0, 5, 10]);
 });
 
 test('a newer or damaged history is refused', async () => {
@@ -106,8 +106,8 @@ test('report --backfill samples the past, skips what it cannot score, and repeat
   expect(stderr).toMatch(/cannot be parsed[^]*has no JavaScript[^]*Added 3 commits/);
   expect(history(repo).map(({ date, debt }) => [date, debt])).toEqual([
     [month(2), 0],
-    [month(4), 3],
-    [month(5), 6],
+    [month(4), 5],
+    [month(5), 10],
   ]);
   expect(stdout).toContain(`Since \`${before.slice(0, 7)}\` (2024-04-01)`);
   expect([repo.git('status', '--porcelain'), repo.git('worktree', 'list').split('\n').length]).toEqual([
@@ -124,7 +124,7 @@ test('report --backfill samples the past, skips what it cannot score, and repeat
   repo.commit(dead('three'), 'Side', month(6));
   expect(await repo.entropy(['scan', '--ratchet'])).toMatchObject({
     code: 1,
-    stderr: expect.stringContaining('rose to 6 from 3'),
+    stderr: expect.stringContaining('rose to 10 from 5'),
   });
 });
 
