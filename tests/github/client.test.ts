@@ -106,7 +106,14 @@ test('pushes with a lease and leaves the token in no file', async () => {
   expect(await remote.push('topic', second, undefined)).toBe(false);
   expect(await remote.fetchBranch('top')).toBeUndefined();
   expect(hosted.git('rev-parse', 'topic')).toBe(first);
+  // An SSH origin is reached over HTTP.
+  repo.git('config', 'core.sshCommand', 'false');
+  repo.git('remote', 'set-url', 'origin', 'git@127.0.0.1:acme/shop.git');
+  expect(await remote.fetchBranch('topic')).toBe(first);
   expect(repo.read('.git/config')).not.toContain(hub.account().token);
+
+  const reader = hub.client(hosted, hub.addAccount('reader', { canPush: false }).login).remote(repository);
+  await expect(reader.push('topic', second, first)).rejects.toThrow('Give the token write access');
 
   const pull = await pulls.createPull(github, {
     branch: 'topic',
@@ -143,7 +150,9 @@ test('no fault doubles a create or passes for an empty list', async () => {
     expect(hosted.issues.map(({ title }) => title).sort()).toEqual(['First', 'Issue', 'Pull']);
     expect(hosted.issues[0].comments).toHaveLength(1);
   };
-  await Promise.all((['502', '502-after', 'drop', 'cut', rateLimited()] as const).map(attempt));
+  const tooMany = { status: 429, headers: { 'retry-after': '1' } };
+  const spent = { status: 403, headers: { 'x-ratelimit-remaining': '0', 'x-ratelimit-reset': '1' } };
+  await Promise.all((['502', '502-after', 'drop', 'cut', rateLimited(), tooMany, spent] as const).map(attempt));
 });
 
 test('asks the budget and the token source for every attempt', async () => {

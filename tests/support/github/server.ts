@@ -96,7 +96,13 @@ export async function startGitHub(extensions: Extensions = {}) {
       return serveApi({ ...extensions, world }, request, address, account, logged.body);
     if (!account) return { status: 401, headers: { 'www-authenticate': 'Basic realm="GitHub"' } };
     const repository = orNotFound(world.repositories.get(logged.path.slice(1).split('.git/')[0]));
-    if (logged.operation === 'git/push' && !account.canPush) throw new Refusal(403, 'Write access not granted.');
+    if (logged.operation === 'git/push' && !account.canPush) {
+      return {
+        status: 403,
+        headers: { 'content-type': 'text/plain' },
+        body: 'Write access to repository not granted.',
+      };
+    }
     const reply = await serveGit(root, request, address, input);
     if (logged.write) followBranches({ world, account, repository });
     return reply;
