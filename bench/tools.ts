@@ -25,18 +25,10 @@ export function installPeers(): Peers {
     execFileSync('npm', ['install', '--silent', '--prefix', dir, FALLOW]);
   }
   const cruiserRules = path.join(dir, 'cruiser.json');
-  const forbidden = [{ name: 'no-circular', severity: 'warn', from: {}, to: { circular: true } }];
-  writeFileSync(
-    cruiserRules,
-    JSON.stringify({
-      forbidden,
-      options: {
-        doNotFollow: { path: 'node_modules' },
-        exclude: 'node_modules|__fixtures__',
-        tsPreCompilationDeps: true,
-      },
-    }),
-  );
+  // One layer rule and no other analysis, which is dependency-cruiser at its fastest: a cycle rule triples its time.
+  const forbidden = [{ name: 'layers', severity: 'warn', from: { path: '/types/' }, to: { path: '/ui/' } }];
+  const options = { doNotFollow: { path: 'node_modules' }, exclude: '__fixtures__', skipAnalysisNotInRules: true };
+  writeFileSync(cruiserRules, JSON.stringify({ forbidden, options }));
   return {
     fallow: (...args) => ({ program: fallow, args }),
     chain: [

@@ -64,6 +64,14 @@ function importedPackages(
   return new Set([...names].flatMap((name) => (name ? [name, typesPackageOf(name)] : [])));
 }
 
+/** size-limit and the like load each of their presets and plugins that package.json lists. */
+function isFoundByItsTool(name: string, uses: PackageUses): boolean {
+  const tool = /^@?([\w-]+?)[/-](preset|plugin|addon)-/.exec(name)?.[1];
+  return (
+    tool !== undefined && !/^(eslint|babel|rollup|vite|vitejs|webpack|esbuild)$/.test(tool) && uses.inSettings(tool)
+  );
+}
+
 interface Inquiry {
   structure: Structure;
   groundwork: Groundwork;
@@ -96,7 +104,10 @@ async function judge(
 
   const uses = await inquiry.uses();
   const unnamed = open.filter(
-    (name) => !uses.inStrings(name) && ![name, ...shortNamesOf(name, declared)].some(uses.inSettings),
+    (name) =>
+      !uses.inStrings(name) &&
+      ![name, ...shortNamesOf(name, declared)].some(uses.inSettings) &&
+      !isFoundByItsTool(name, uses),
   );
   if (unnamed.length === 0) return { unused: [], doubtful: [] };
 

@@ -16,8 +16,14 @@ export interface Parsers {
 
 const BATCH_SECONDS = 120;
 const MAX_PROCESSES = 4;
-/** In kilobytes: nearly all of the usual 8 MB thread stack, where Node's default is one. */
-const STACK_SIZE = 7000;
+const NODE_OPTIONS = [
+  // In kilobytes: nearly all of the usual 8 MB thread stack, where Node's default is one.
+  '--stack-size=7000',
+  // Syntax trees die young, every core is busy, and the process ends before deep optimising pays: a quarter less CPU.
+  '--min-semi-space-size=32',
+  '--single-threaded-gc',
+  '--no-turbo-inlining',
+];
 
 /** A few plain files, with none of the user's code to run, are done before a child process would have started. */
 function isSafeHere({ many, settings, files }: Batch): boolean {
@@ -32,8 +38,7 @@ export function createParsers(root: string): Parsers {
   const started: Child<Batch, string[]>[] = [];
 
   function start(): Child<Batch, string[]> {
-    const nodeOptions = [`--stack-size=${STACK_SIZE}`, '--max-semi-space-size=32'];
-    started.push(startChild('parser', { cwd: root, timeoutSeconds: BATCH_SECONDS, nodeOptions }));
+    started.push(startChild('parser', { cwd: root, timeoutSeconds: BATCH_SECONDS, nodeOptions: NODE_OPTIONS }));
     return started.at(-1)!;
   }
 
