@@ -3,16 +3,14 @@ import type { ChangeKind, LeftAlone } from '../model/change.ts';
 import { sum } from '../model/collections.ts';
 import type { Finding } from '../model/finding.ts';
 import type { Analysis } from '../scanners/scan.ts';
-import { globMatcher } from '../workspace/globs.ts';
 import { lockfilesOf } from '../workspace/package-manager.ts';
-import { folderOf, joinPath } from '../workspace/paths.ts';
-import type { Project } from '../workspace/project.ts';
-import { isMaintained } from '../workspace/roles.ts';
+import { folderOf } from '../workspace/paths.ts';
 import { applyFindings, attempt, kindOf } from './apply.ts';
 import { clusterFindings } from './clusters.ts';
 import { Editor } from './editing/editor.ts';
+import { isStylesheet } from './editing/load-order.ts';
 import { Refusal, refuse } from './editing/refusal.ts';
-import { fixableFindings } from './fixable.ts';
+import { barsIn, fixableFindings } from './fixable.ts';
 import { beyond } from './verify/step.ts';
 
 export interface Change {
@@ -64,27 +62,21 @@ function measure(editor: Editor, findings: Finding[]): Change {
   return { kind, findings, files: [...edited, ...lockfiles], reliedOn: [...editor.reliedOn], lines, caveats };
 }
 
-/** The shadcn tool copies these in whole, and people keep them as they came. */
-function isKitComponent(project: Project, file: string): boolean {
-  const settings = joinPath(project.packageOf(file)?.dir ?? '', 'components.json');
-  return /(?:^|\/)components\/(?:ui|ai-elements)\//.test(file) && project.tree.files.has(settings);
-}
-
 /** Returns the function that works out one change, and throws a `Refusal` when it may not be made. */
-function drafter(editor: Editor, allowed: ReadonlySet<Finding>, hold: Hold): (findings: Finding[]) => Change {
-  const { project } = editor;
-  const isIgnored = globMatcher(project.settings.ignore);
+function drafter(
+  analysis: Analysis,
+  editor: Editor,
+  allowed: ReadonlySet<Finding>,
+  hold: Hold,
+): (findings: Finding[]) => Change {
+  const barTo = barsIn(analysis);
   return (findings) => {
     const stays = findings.find((finding) => !allowed.has(finding));
     if (stays) refuse(`${stays.symbol ? `${stays.symbol} in ` : ''}${stays.file} uses it, and stays.`);
     const edited = applyFindings(editor, findings);
     const change = measure(edited, findings);
-    const foreign = change.files.find(
-      (file) => project.modules.has(file) && (isIgnored(file) || !isMaintained(project.roleOf(file))),
-    );
-    if (foreign) refuse(`It would edit ${foreign}, which is ignored, generated, vendored or a fixture.`);
-    const copied = change.files.find((file) => isKitComponent(project, file) && edited.has(file));
-    if (copied) refuse(`${copied} is a copy from a component kit, and an update of it would undo the edit.`);
+    const bar = change.files.map((file) => barTo(file, !edited.has(file))).find(Boolean);
+    if (bar) refuse(bar);
     const reason = hold(change);
     if (reason) throw new Held(reason);
     return change;
@@ -95,18 +87,18 @@ function drafter(editor: Editor, allowed: ReadonlySet<Finding>, hold: Hold): (fi
 export async function planChanges(
   analysis: Analysis,
   hold: Hold,
-  wanted = (_: Finding): boolean => true,
+  wanted: (finding: Finding) => boolean = () => true,
 ): Promise<Plan> {
   const { project, result } = analysis;
   const isOn = (finding: Finding): boolean => !project.settings.refactors.off.includes(kindOf([finding]));
   const allowed = (await fixableFindings(analysis)).filter(isOn);
   const fixable = allowed.filter(wanted);
-  const editor = await Editor.open(
-    project,
-    fixable.map(({ file }) => file),
-  );
+  const editor = await Editor.open(project, [
+    ...fixable.map(({ file }) => file),
+    ...[...project.tree.files.keys()].filter(isStylesheet),
+  ]);
   const { groups, needs } = clusterFindings(project, fixable, [...result.findings, ...result.accepted]);
-  const draft = drafter(editor, new Set(allowed), hold);
+  const draft = drafter(analysis, editor, new Set(allowed), hold);
   const plan: Plan = { editor, changes: [], refused: [], held: [] };
   const tryAll = (findings: Finding[]): Change | Refusal => attempt(() => draft([...new Set(findings.flatMap(needs))]));
   const leave = (finding: Finding, refusal: Refusal): void => {

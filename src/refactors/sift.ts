@@ -8,6 +8,8 @@ interface Failure {
   /** A check failed. Otherwise the changes could not be tried, or were not. */
   blamed: boolean;
   suspects: readonly string[];
+  /** Fewer changes would fare no better. */
+  isFinal?: boolean;
 }
 
 export interface Rejected extends Failure {
@@ -41,7 +43,7 @@ async function bisect(all: readonly Change[], judge: Judge, maxFailures: number)
     const tried = new Set([...kept, ...part]);
     const failure = failures < maxFailures ? await judge(all.filter((change) => tried.has(change))) : GAVE_UP;
     if (!failure) for (const change of part) kept.add(change);
-    else if (part.length > 1 && failure !== GAVE_UP) pending.unshift(...split(part, failure));
+    else if (part.length > 1 && !failure.isFinal) pending.unshift(...split(part, failure));
     else rejected.push(...part.map((change) => ({ change, ...failure })));
     if (failure?.blamed) failures++;
   }
@@ -52,6 +54,7 @@ export const GAVE_UP: Failure = {
   reason: 'Too many other changes failed for it to be tried.',
   blamed: false,
   suspects: [],
+  isFinal: true,
 };
 
 function judgeBy(build: Build, step: Step | undefined): Judge {
@@ -63,7 +66,9 @@ function judgeBy(build: Build, step: Step | undefined): Judge {
     }
     const verdict = await step?.(built);
     const check = verdict && failedCheck(verdict);
-    return check && { reason: `Failed "${check.name}". ${check.note}`, blamed: true, suspects: verdict.suspects ?? [] };
+    if (!check) return undefined;
+    const { suspects = [], broken } = verdict;
+    return { reason: `Failed "${check.name}". ${check.note}`, blamed: !broken, suspects, isFinal: broken };
   };
 }
 

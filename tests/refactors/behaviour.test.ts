@@ -44,15 +44,21 @@ function write({ modules, taken }: Program, dir: string) {
       const taken = offered[from]?.[name % offered[from].length];
       const source = `'./m${from}.js';`;
       if (from === at) continue;
-      if (form === 'bare' || form === 'back' || !taken) head.push(`import ${source}`);
-      else if (form === 'star')
-        (head.push(`export * from ${source}`), offered[from].forEach((each) => exported.add(each)));
-      else if (form === 'namespace')
-        (head.push(`import * as ns${index} from ${source}`), scope.push(`ns${index}.${taken}`));
-      else if (form === 'named' && !scope.includes(taken))
-        (head.push(`import { ${taken} } from ${source}`), scope.push(taken));
-      else if (form === 'reexport' && !exported.has(taken))
-        (head.push(`export { ${taken} } from ${source}`), exported.add(taken));
+      if (form === 'bare' || form === 'back' || !taken) {
+        head.push(`import ${source}`);
+      } else if (form === 'star') {
+        head.push(`export * from ${source}`);
+        for (const each of offered[from]) exported.add(each);
+      } else if (form === 'namespace') {
+        head.push(`import * as ns${index} from ${source}`);
+        scope.push(`ns${index}.${taken}`);
+      } else if (form === 'named' && !scope.includes(taken)) {
+        head.push(`import { ${taken} } from ${source}`);
+        scope.push(taken);
+      } else if (form === 'reexport' && !exported.has(taken)) {
+        head.push(`export { ${taken} } from ${source}`);
+        exported.add(taken);
+      }
     }
     for (const [index, { form, exported: how, uses, comment }] of declarations.entries()) {
       const id = `${at}_${index}`;

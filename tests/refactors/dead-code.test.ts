@@ -59,6 +59,17 @@ const files = {
     live('kept'),
   ),
   'user.ts': lines("import { target } from './target.ts';", 'function idle() {', '  return target;', '}', live('user')),
+  'Card.tsx': lines(
+    "import styles from './Card.module.css';",
+    "import './Card.scss';",
+    'export const Card = () => styles;',
+  ),
+  'Card.module.css': '.card {}',
+  'Card.scss': '.card {}',
+  'Tile.tsx': lines("import './Tile.css';", live('Tile')),
+  'Tile.css': '.tile {}',
+  'all.css': "@import './Tile.css';",
+  'leak.ts': lines(`export const token = '${['ghp', 'wWPw5k4aXcaT4fNP0UcnZwJUVFk6LO0pINUx'].join('_')}';`),
   'target.ts': lines(live('target')),
 };
 
@@ -137,4 +148,18 @@ test('an import stays, bare, only where nothing else loads the module first', ()
 test('what a comment links to, or suppressed code uses, stays', () => {
   expect(plan.refusal('src/linked.ts')).toMatch(/still mentions old/);
   expect(text('kept.ts')).toBe(files['kept.ts'].replace('export const spare = 1;\n', ''));
+});
+
+test("a deleted file's own stylesheets go with it, unless something else names them", () => {
+  expect(['Card.tsx', 'Card.module.css', 'Card.scss', 'Tile.tsx', 'Tile.css'].map(text)).toEqual([
+    null,
+    null,
+    null,
+    null,
+    undefined,
+  ]);
+});
+
+test('a file that holds a secret gets into no diff', () => {
+  expect(plan.refusal('src/leak.ts')).toMatch(/holds a secret/);
 });

@@ -75,7 +75,7 @@ test('any list, however it is laid out, keeps exactly its other items and still 
   const items = fc.array(fc.tuple(fc.boolean(), gap, gap), { minLength: 1, maxLength: 6 });
   fc.assert(
     fc.property(items, fc.boolean(), (list, trailing) => {
-      const names = [...list.map(([isDead], index) => `${isDead ? 'dead' : 'live'}${index}`)];
+      const names = list.map(([isDead], index) => `${isDead ? 'dead' : 'live'}${index}`);
       const body = list.map(([, before, after], index) => before + names[index] + after).join(',');
       const { source } = outlineOf('a.ts', clean(`import {${body}${trailing ? ',' : ''}} from 'a';\n`));
       const left = descendants(source).flatMap((node) => (/^(dead|live)\d$/.test(node.escapedText) ? node.text : []));

@@ -62,7 +62,11 @@ function homeOf({ findings }: Change): string {
 }
 
 /** As many of the changes as the limits allow, the most valuable first. */
-export function pack(changes: readonly Change[], limits: Limits, isFree = (_: Change[]): boolean => true): Change[] {
+export function pack(
+  changes: readonly Change[],
+  limits: Limits,
+  isFree: (changes: Change[]) => boolean = () => true,
+): Change[] {
   const packed: Change[] = [];
   for (const change of changes.toSorted((a, b) => valueOf([b]) - valueOf([a]))) {
     if (fits([...packed, change], limits) && isFree([...packed, change])) packed.push(change);

@@ -4,26 +4,26 @@ import { count, listOf } from '../../model/words.ts';
 import { nameOf } from '../../workspace/paths.ts';
 
 interface Wording {
-  /** `what` names the findings when they are few, and counts them otherwise. */
-  title(what: (noun: string, plural?: string) => string): string;
+  /** `few` names the findings when there are only a few. */
+  title(few: string | undefined, total: number): string;
   why: string;
 }
 
 const WORDING: Record<ChangeKind, Wording> = {
   'dead-code': {
-    title: () => 'Remove dead code',
+    title: (few) => (few ? `Remove the unused ${few}` : 'Remove dead code'),
     why: 'Nothing that runs reaches this code. Left in place, it is still read, maintained and copied as an example.',
   },
   exports: {
-    title: (what) => `Stop exporting ${what('unused name')}`,
+    title: (few, total) => `Stop exporting ${few ?? count(total, 'unused name')}`,
     why: 'No other file takes these names. Without the export, readers and tools can see that they are private.',
   },
   dependencies: {
-    title: (what) => `Remove ${what('unused dependency', 'unused dependencies')}`,
+    title: (few, total) => `Remove ${few ?? count(total, 'package')} from the dependencies`,
     why: 'Nothing imports, runs or names these packages, yet each is installed, audited and updated.',
   },
   duplicates: {
-    title: (what) => `Merge the copies of ${what('function')}`,
+    title: (few, total) => `Merge the copies of ${few ?? count(total, 'function')}`,
     why: 'The copies are the same code, and every name in them means the same thing. With one, a fix is made once.',
   },
   architecture: {
@@ -31,7 +31,7 @@ const WORDING: Record<ChangeKind, Wording> = {
     why: 'These imports break the layer order or a domain boundary, or close a cycle. What runs stays the same.',
   },
   'pass-throughs': {
-    title: (what) => `Inline ${what('pass-through function')}`,
+    title: (few, total) => `Inline ${few ?? count(total, 'pass-through function')}`,
     why: 'These functions only forward their parameters. Calling their targets saves every reader a step.',
   },
   reexports: {
@@ -53,7 +53,7 @@ const MAX_NAMES = 3;
 export function titleOf(kind: ChangeKind, area: string, findings: readonly Finding[]): string {
   const names = [...new Set(findings.map(({ symbol, file }) => symbol ?? nameOf(file)))];
   const isFew = names.length <= MAX_NAMES && names.join().length <= 50 && !names.includes('default');
-  const title = WORDING[kind].title((noun, plural) => (isFew ? listOf(names) : count(names.length, noun, plural)));
+  const title = WORDING[kind].title(isFew ? listOf(names) : undefined, names.length);
   return area ? `${title} in ${area}` : title;
 }
 

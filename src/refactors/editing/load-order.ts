@@ -5,7 +5,7 @@ import type { Editor } from './editor.ts';
 import { linksFrom, linksTo, parsedLinks, type Link } from './links.ts';
 import { isInType, isScript } from './outline.ts';
 
-const STYLESHEET = /\.(?:css|s[ac]ss|less|styl)$/;
+export const isStylesheet = (file: string): boolean => /\.(?:css|s[ac]ss|less|styl)$/.test(file);
 
 /** Marks a package that is imported only for what it does. */
 const PACKAGE = '\0';
@@ -59,7 +59,7 @@ function entriesReaching(editor: Editor, files: readonly string[]): string[] {
 }
 
 function hasEffects({ project }: Editor, file: string): boolean {
-  return project.modules.get(file)?.effects ?? (file.startsWith(PACKAGE) || STYLESHEET.test(file));
+  return project.modules.get(file)?.effects ?? (file.startsWith(PACKAGE) || isStylesheet(file));
 }
 
 function readsWhileLoading(editor: Editor, file: string, local: string): boolean {

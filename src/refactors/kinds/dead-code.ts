@@ -1,8 +1,11 @@
 import { groupBy } from '../../model/collections.ts';
 import type { Finding, Place } from '../../model/finding.ts';
+import { folderOf, joinPath, nameOf } from '../../workspace/paths.ts';
 import type { Project } from '../../workspace/project.ts';
 import { exportsOf, isDeclaredExport, removeParts, unexport } from '../editing/bindings.ts';
 import type { Editor } from '../editing/editor.ts';
+import { linksTo } from '../editing/links.ts';
+import { isStylesheet } from '../editing/load-order.ts';
 import { keepOnlyEffect, sweep } from '../editing/sweep.ts';
 import { tidy } from '../editing/tidy.ts';
 
@@ -51,6 +54,20 @@ function cleanFile(editor: Editor, file: string, findings: readonly Finding[]): 
   );
 }
 
+/** A stylesheet that is named after a deleted file goes with it, if nothing else imports or so much as names it. */
+function removeOwnStylesheets(editor: Editor, deleted: string): void {
+  const { project } = editor;
+  const stemOf = (file: string): string => joinPath(folderOf(file), nameOf(file).split('.')[0]!);
+  for (const { to: sheet } of project.graph.edgesFrom(deleted)) {
+    if (!sheet || !isStylesheet(sheet) || stemOf(sheet) !== stemOf(deleted) || !editor.has(sheet)) continue;
+    const isNamedIn = (file: string): boolean =>
+      file !== sheet && isStylesheet(file) && editor.has(file) && editor.text(file).includes(nameOf(stemOf(sheet)));
+    const isUsed =
+      project.isLive(sheet) || linksTo(editor, sheet).length > 0 || [...project.tree.files.keys()].some(isNamedIn);
+    if (!isUsed) editor.write(sheet, null);
+  }
+}
+
 /** Deletes dead files and declarations, and takes `export` from what is left. */
 export function removeDeadCode(before: Editor, findings: readonly Finding[]): Editor {
   const editor = before.fork();
@@ -59,5 +76,6 @@ export function removeDeadCode(before: Editor, findings: readonly Finding[]): Ed
     else cleanFile(editor, file, inFile);
   }
   tidy(editor);
+  for (const file of editor.touched) if (!editor.has(file)) removeOwnStylesheets(editor, file);
   return editor;
 }

@@ -29,7 +29,7 @@ function judge(after: CommandResult, before: CommandResult): Omit<Check, 'name'>
   if (beyond(failuresIn(after), failuresIn(before), String).length > 0) {
     return { outcome: 'failed', note: 'It has a failure that the base does not have.' };
   }
-  return { outcome: 'failing-on-base', note: 'It fails without the change too; no new failure shows.' };
+  return { outcome: 'failing-on-base', note: 'No new failure shows in its output.' };
 }
 
 /** Runs the commands in order, so that one may use what another built. The base is run only to explain a failure. */
@@ -48,7 +48,7 @@ export function commandsStep(trial: Trial, base: Base, commands: readonly CheckC
   const runUntilFailure = async (): Promise<CommandResult[]> => {
     const results: CommandResult[] = [];
     for (const [index, command] of commands.entries()) {
-      results.push(await run(command));
+      results.push(onBase[index]?.timedOut ? onBase[index] : await run(command));
       if (results[index]!.exitCode !== 0 && onBase[index]?.exitCode === 0) break;
     }
     return results;

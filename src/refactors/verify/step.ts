@@ -21,6 +21,8 @@ export interface Verdict {
   checks: Check[];
   /** The files that a failure points at, where it does. */
   suspects?: string[];
+  /** The check itself broke, so no change is to blame and no smaller one is worth trying. */
+  broken?: boolean;
   score?: Score;
 }
 

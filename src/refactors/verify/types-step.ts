@@ -53,7 +53,8 @@ export function typesStep(trial: Trial, base: Base): Step {
       const note = `${errors[0].file}: ${errors[0].message}`;
       return { checks: [{ name: NAME, outcome: 'failed', note }], suspects: errors.map(({ file }) => file) };
     } catch (error) {
-      return { checks: [{ name: NAME, outcome: 'failed', note: `The compiler gave no answer: ${messageOf(error)}` }] };
+      const note = `The compiler gave no answer: ${messageOf(error)}`;
+      return { checks: [{ name: NAME, outcome: 'failed', note }], broken: true };
     }
   };
 }
