@@ -1,7 +1,7 @@
-import { DAY } from '../../model/gaps/clock.ts';
 import type { Gap } from '../../model/gaps/gap.ts';
 import { DEFAULT_SEVERITY, GAP_SEVERITIES, mostSevere } from '../../model/gaps/severity.ts';
 import { recordsOf } from '../../model/gaps/ticket.ts';
+import { NIGHT_MS } from '../../model/pull-records.ts';
 import { readCursor, saveCursor, type Cursor } from '../../store/gap-memory.ts';
 import type { LoggedCommit } from '../../workspace/fix-commits.ts';
 import { findCommit } from '../../workspace/git.ts';
@@ -12,9 +12,6 @@ import { createGap } from './open.ts';
 import { readPathKnowledge } from './paths.ts';
 import { isCovered, type ScanView } from './scan-gaps.ts';
 import { findUncasedFixes, groupFixes } from './uncased-fixes.ts';
-
-/** Runs closer together than this share one night's allowance. It is under a day, since schedules drift. */
-const NIGHT = DAY * 0.75;
 
 function commitsOf({ source, ticket }: Gap): string[] {
   return [
@@ -67,7 +64,9 @@ export async function fileGaps(
   const drafts = [...(scan ? draftsFromScan(scan, gaps) : []), ...groupFixes(fixes).map(fixesDraft)]
     .map((draft) => ({ ...draft, severity: mostSevere(DEFAULT_SEVERITY, riskOf(draft.paths))! }))
     .sort((a, b) => GAP_SEVERITIES.indexOf(a.severity) - GAP_SEVERITIES.indexOf(b.severity));
-  const tonight = gaps.filter(({ source, ticket }) => source && now.getTime() - Date.parse(ticket.createdAt) < NIGHT);
+  const tonight = gaps.filter(
+    ({ source, ticket }) => source && now.getTime() - Date.parse(ticket.createdAt) < NIGHT_MS,
+  );
   const room = Math.max(desk.settings.gaps.maxNew - tonight.length, 0);
   const actions: GapAction[] = [];
   for (const draft of drafts.slice(0, room)) {

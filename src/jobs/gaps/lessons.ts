@@ -1,9 +1,8 @@
 import type { Proposal } from '../../model/change.ts';
 import { groupBy } from '../../model/collections.ts';
-import type { Finding } from '../../model/finding.ts';
-import { toFindings } from '../../model/fingerprint.ts';
 import type { Gap } from '../../model/gaps/gap.ts';
 import { referTo } from '../../model/gaps/tracker.ts';
+import type { PullRecord } from '../../model/pull-records.ts';
 import { count } from '../../model/words.ts';
 import { changedFiles, commitOnto } from '../../refactors/commits.ts';
 import { bulletList, escapeMarkdown, inlineCode, paragraphs } from '../../reports/markdown-text.ts';
@@ -14,7 +13,11 @@ import { gapsWithLessons, lessonMarker } from '../../workspace/lessons.ts';
 import { BRANCH_PREFIX } from '../../workspace/own-branches.ts';
 import { folderOf, foldersUp, nameOf } from '../../workspace/paths.ts';
 import type { GapDesk } from './desk.ts';
+import { closedAt } from './merged-fixes.ts';
 
+export const LESSONS_BRANCH = `${BRANCH_PREFIX}lessons`;
+
+const KIND = 'lessons';
 const MAX_LESSONS = 15;
 const MAX_TEXT = 300;
 const MAX_PATHS = 6;
@@ -81,30 +84,31 @@ function withLessons(file: string, current: string | undefined, lessons: string[
   return start + (current?.includes('\r\n') ? added.replaceAll('\n', '\r\n') : added);
 }
 
-/** Pull requests are remembered by their findings, so each lesson stands as one. */
-function asFinding(gap: Gap, file: string): Finding {
-  const message = `The gap ${gap.id} is closed and has no lesson: ${gap.title}`;
-  const draft = { rule: 'gaps/lesson', file, line: 1, identity: gap.id, message, fix: `Add its lesson to ${file}.` };
-  return toFindings([draft], () => 'info')[0]!;
+/** Closing the pull request unmerged declines the lessons of all the gaps that were closed by then. */
+function isDeclined(gap: Gap, pulls: readonly PullRecord[]): boolean {
+  return pulls.some(
+    (pull) =>
+      pull.kind === KIND && pull.outcome === 'declined' && Date.parse(pull.closedAt!) >= Date.parse(closedAt(gap)!),
+  );
 }
 
 /** One commit that adds a lesson for each proven gap that never had one. It is on no branch yet. */
 export async function proposeLessons(
   desk: GapDesk,
   gaps: readonly Gap[],
-  isDeclined: (finding: Finding) => boolean,
+  pulls: readonly PullRecord[],
 ): Promise<Proposal | undefined> {
   const { repository, head, tree } = desk;
-  const proven = gaps.filter(({ state, proved }) => state === 'closed' && proved);
+  const proven = gaps.filter((gap) => gap.state === 'closed' && gap.proved && !isDeclined(gap, pulls));
   if (proven.length === 0) return undefined;
   const [taught, fileOf] = [await gapsWithLessons(tree, head, desk.settings.gaps.lessons), fileFinder(desk)];
   const owed = proven
     .filter(({ id }) => !taught.has(id))
-    .map((gap) => ({ gap, finding: asFinding(gap, fileOf(gap)) }))
-    .filter(({ finding }) => !isDeclined(finding) && !foldersUp(finding.file).some((path) => tree.opaque.has(path)))
+    .map((gap) => ({ gap, file: fileOf(gap) }))
+    .filter(({ file }) => !foldersUp(file).some((path) => tree.opaque.has(path)))
     .slice(0, MAX_LESSONS);
   if (owed.length === 0) return undefined;
-  const byFile = groupBy(owed, ({ finding }) => finding.file);
+  const byFile = groupBy(owed, ({ file }) => file);
   const current = await tree.read([...byFile.keys()]);
   const changes = [...byFile].map(([file, members]) => {
     const lessons = members.map(({ gap }) => lessonText(desk, gap));
@@ -114,14 +118,14 @@ export async function proposeLessons(
   const written = await commitChanges(repository, [head], title, Object.fromEntries(changes));
   const commit = await commitOnto(repository, head, `${written}^{tree}`, title);
   return {
-    branch: `${BRANCH_PREFIX}lessons`,
+    branch: LESSONS_BRANCH,
     commit,
     base: head,
-    kind: 'lessons',
+    kind: KIND,
     area: desk.settings.gaps.lessons,
     title,
     why: 'Coding agents read these lessons before they work. Their text comes from issues and commit messages, so read it as you would any instruction to an agent.',
-    findings: owed.map(({ finding }) => finding),
+    findings: [],
     files: await changedFiles(repository, head, commit),
     checks: [{ name: 'Each gap was closed by a proven case or a complete scan', outcome: 'passed' }],
     verified: true,

@@ -1,7 +1,7 @@
 import { groupBy } from '../../model/collections.ts';
 import type { Finding } from '../../model/finding.ts';
 import type { Gap } from '../../model/gaps/gap.ts';
-import { recordsOf, type GapSource } from '../../model/gaps/ticket.ts';
+import { recordsOf, roundOf, type GapSource } from '../../model/gaps/ticket.ts';
 import type { Spread } from '../../model/priorities.ts';
 import type { ScanResult } from '../../model/scan-result.ts';
 import type { PlannedUpdate } from './desk.ts';
@@ -48,12 +48,16 @@ function fateOf({ kind, key, rule, fingerprints }: ScanSource, scan: ScanView): 
   return left.length > 0 || scan.isOff(rule) || fingerprints.some((id) => scan.accepted.has(id)) ? 'silenced' : 'gone';
 }
 
-/** Closes a gap whose findings are gone, and reopens once one that a person closed while they remain. */
-export function planFromScan(gap: Gap, scan: ScanView, now: Date): PlannedUpdate | undefined {
+/**
+ * Closes a gap whose findings are gone, and reopens once one that a person closed while they remain. Without `scan`,
+ * nothing has changed since the last one.
+ */
+export function planFromScan(gap: Gap, scan: ScanView | undefined, now: Date): PlannedUpdate | undefined {
   const { source, ticket } = gap;
   if (!source || source.kind === 'commits' || gap.proved) return undefined;
   if (gap.state === 'closed' && !isClosedUnproven(gap, now)) return undefined;
-  const fate = fateOf(source, scan);
+  if (recordsOf(ticket, 'silenced', roundOf(ticket)).length > 0) return undefined;
+  const fate = scan ? fateOf(source, scan) : 'remain';
   if (fate === 'gone') {
     const at = now.toISOString();
     const fixed = gap.state === 'open' ? [{ type: 'fixed', at } as const] : [];
@@ -63,12 +67,12 @@ export function planFromScan(gap: Gap, scan: ScanView, now: Date): PlannedUpdate
     };
     return { ticket, did: ['closed: its findings are gone'], note, state: 'completed' };
   }
-  if (gap.state === 'open' && fate === 'silenced') {
-    const text = 'The findings that are left were accepted or switched off, not fixed. Closing as not planned.';
+  if (fate === 'silenced') {
+    const text = 'The findings that are left were accepted or switched off, not fixed.';
     const note = { text, records: [{ type: 'silenced' } as const] };
     return { ticket, did: ['closed as not planned: its findings were silenced'], note, state: 'not_planned' };
   }
-  if (gap.state === 'open' || fate === 'silenced' || wasReopenedFor(gap, 'findings-remain')) return undefined;
+  if (gap.state === 'open' || wasReopenedFor(gap, 'findings-remain')) return undefined;
   const reason = `A complete scan still has findings of ${source.rule}. Fix them, or close this as not planned.`;
   return planReopening(gap, 'findings-remain', reason);
 }

@@ -8,6 +8,7 @@ import type { Repository } from '../../workspace/git.ts';
 import { withLock } from '../../workspace/lock.ts';
 import { clearAbandonedWorktrees, withWorktree } from '../../workspace/worktree.ts';
 import { recordScore } from '../score/record.ts';
+import { tendGaps } from './gap-step.ts';
 import { changesOf, findingsOf, notesOn } from './night-report.ts';
 import { isUnchanged, openNight, rememberNight, type Night } from './night.ts';
 import { proposeRefactors } from './refactor-step.ts';
@@ -35,7 +36,8 @@ async function finishNight(night: Night, scan: Analysis | undefined): Promise<Ni
   const priorities = analysis && (await findPriorities(analysis.project, everyFinding(analysis)));
   const scored = priorities && (await recordScore(state, analysis, { commit, priorities }));
   const refactoring = priorities && (await proposeRefactors(night, analysis, priorities));
-  const proposals = [...(refactoring?.proposals ?? [])];
+  const gaps = await tendGaps(night, scan, { priorities, refactoring });
+  const proposals = [...(gaps.lessons ? [gaps.lessons] : []), ...(refactoring?.proposals ?? [])];
 
   progress(night.github ? 'Publishing' : 'Writing branches');
   const confirmed = (standing?.branches ?? proposals).filter(({ verified }) => verified).map(({ branch }) => branch);
@@ -51,13 +53,15 @@ async function finishNight(night: Night, scan: Analysis | undefined): Promise<Ni
     change: scored?.change,
     ...changesOf(delivery, refactoring, standing),
     pulls: delivery.pulls,
+    gaps: gaps.summary,
   };
   report.dashboard = await delivery.show(report);
 
   if (refactoring && report.score) {
     const { score, branches, waiting } = report;
     const full = waiting.some(({ reason }) => reason === NO_SLOT);
-    await rememberNight(night, { ...refactoring, score, branches, waiting, full, outputs: delivery.outputs });
+    const [wakeAt] = [refactoring.wakeAt, gaps.wakeAt].sort();
+    await rememberNight(night, { ...refactoring, wakeAt, score, branches, waiting, full, outputs: delivery.outputs });
   }
   return report;
 }

@@ -1,6 +1,7 @@
 import { groupBy } from '../../model/collections.ts';
 import type { GapView } from '../../model/gaps/gap.ts';
 import { standingOf } from '../../model/gaps/summary.ts';
+import { referTo } from '../../model/gaps/tracker.ts';
 import type { NightReport, PullReport, WaitingReport } from '../../model/night.ts';
 import { pausedKinds, REFUSALS_TO_PAUSE, resumeBox, retryBox, type PullRecord } from '../../model/pull-records.ts';
 import { bulletList, escapeMarkdown, inlineCode, paragraphs } from '../markdown-text.ts';
@@ -46,7 +47,7 @@ function waitingItem([reason, changes]: [string, WaitingReport[]]): string {
   return `${escapeMarkdown(reason)}\n${bulletList(titles, MAX_WAITING_FOR_A_REASON).replace(/^/gm, '  ')}`;
 }
 
-const gapItem = ({ id, severity, title }: GapView): string => `#${id} (${severity}) ${escapeMarkdown(title)}`;
+const gapItem = ({ id, severity, title }: GapView): string => `${referTo(id)} (${severity}) ${escapeMarkdown(title)}`;
 
 /** It holds no clock time, so a night on which nothing changed gives the same text. */
 export function renderDashboard(input: DashboardInput): string {
