@@ -70,6 +70,7 @@ const files = {
   'Tile.css': '.tile {}',
   'all.css': "@import './Tile.css';",
   'leak.ts': lines(`export const token = '${['ghp', 'wWPw5k4aXcaT4fNP0UcnZwJUVFk6LO0pINUx'].join('_')}';`),
+  'stale.ts': lines('export function oldWay() {}', '', '// Faster than oldWay.', live('stale')),
   'target.ts': lines(live('target')),
 };
 
@@ -89,6 +90,7 @@ const entries = [
   'linked',
   'kept',
   'user',
+  'stale',
 ];
 
 let plan: Awaited<ReturnType<typeof planned>>;
@@ -142,7 +144,13 @@ test('an import stays, bare, only where nothing else loads the module first', ()
   expect(text('loader.ts')).toBe(lines("import './noisy.ts';", live('loader')));
   expect(text('noisy.ts')).toBe(lines("console.log('loaded');", '', 'export {};'));
   expect(text('second.ts')).toBe(lines(live('second')));
-  expect(plan.caveats).toEqual([expect.stringContaining('src/loader.ts keeps a bare import')]);
+});
+
+test('what a reviewer would stop at is pointed out', () => {
+  expect(plan.caveats).toEqual([
+    expect.stringContaining('src/loader.ts keeps a bare import'),
+    expect.stringContaining('src/stale.ts still mentions oldWay'),
+  ]);
 });
 
 test('what a comment links to, or suppressed code uses, stays', () => {

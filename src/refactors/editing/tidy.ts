@@ -4,9 +4,19 @@ import { listOf } from '../../model/words.ts';
 import { exportsOf, removeParts, unexport, vacatedIn } from './bindings.ts';
 import type { Editor } from './editor.ts';
 import { actsOnLoad } from './effects.ts';
-import { isBareImport, linksFrom, linkStatements, linksTo, takenBy, takersOf, type Link, type Taker } from './links.ts';
+import {
+  importOf,
+  isBareImport,
+  linksFrom,
+  linkStatements,
+  linksTo,
+  takenBy,
+  takersOf,
+  type Link,
+  type Taker,
+} from './links.ts';
 import { disturbedModules } from './load-order.ts';
-import { isScript, isTypeScript, type Outline } from './outline.ts';
+import { descendants, isScript, isTypeScript, type Outline } from './outline.ts';
 import { refuse } from './refusal.ts';
 import { withoutNodes } from './removal.ts';
 import { styleOf } from './style.ts';
@@ -131,6 +141,20 @@ function checkLoading(editor: Editor): void {
   }
 }
 
+/** A comment or string that speaks of what is gone needs rewording. Only names that are no plain word can tell. */
+function noteStaleMentions(editor: Editor, file: string): void {
+  if (!editor.before.has(file)) return;
+  const [before, after] = [editor.before.outline(file), editor.outline(file)];
+  const gone = [...before.bindings.keys()].filter(
+    (name) => /[a-z][A-Z]|\w_\w/.test(name) && !after.bindings.has(name) && !importOf(before, name),
+  );
+  const isCode = (name: string): boolean =>
+    descendants(after.source).some((node) => ts.isIdentifier(node) && node.text === name);
+  const words = new Set(gone.some((name) => after.text.includes(name)) ? after.text.split(/[^\w$]+/) : []);
+  for (const name of gone)
+    if (words.has(name) && !isCode(name)) editor.caveats.push(`A comment or string in ${file} still mentions ${name}.`);
+}
+
 /** Runs to a fixed point. `more` is a refactor's own step, repeated along with the others. */
 export function tidy(editor: Editor, more?: (editor: Editor) => void): void {
   for (let seen = -1; seen !== editor.revision;) {
@@ -145,6 +169,9 @@ export function tidy(editor: Editor, more?: (editor: Editor) => void): void {
       editor.write(file, null);
     }
   }
-  for (const file of editedScripts(editor)) keepAsModule(editor, file);
+  for (const file of editedScripts(editor)) {
+    keepAsModule(editor, file);
+    noteStaleMentions(editor, file);
+  }
   checkLoading(editor);
 }

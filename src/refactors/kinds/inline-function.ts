@@ -4,7 +4,13 @@ import type { Editor } from '../editing/editor.ts';
 import { importOf } from '../editing/links.ts';
 import { hasModifier, type Outline, type Reference } from '../editing/outline.ts';
 import { refuse } from '../editing/refusal.ts';
-import { declarationBehind, declarationOf, replaceEverywhere, type Declared } from '../editing/replace.ts';
+import {
+  declarationBehind,
+  declarationOf,
+  exportNamesOf,
+  replaceEverywhere,
+  type Declared,
+} from '../editing/replace.ts';
 import { functionNode } from './merge-copies.ts';
 
 function functionOf(editor: Editor, { file, local }: Declared): ts.FunctionLikeDeclaration {
@@ -30,6 +36,10 @@ const isAsync = (node: ts.Node): boolean => hasModifier(node, ts.SyntaxKind.Asyn
 export function inlineFunction(editor: Editor, { file, symbol = '' }: Finding, written: string): void {
   const old = { file, local: symbol };
   const target = resolveTarget(editor, editor.outline(file), written) ?? refuse(`${written} is not this repository's.`);
+  if (!editor.project.isShipped(file, symbol)) refuse(`${symbol} is there for the tests, or for nobody.`);
+  const isExported = (it: Declared): boolean => exportNamesOf(editor.outline(it.file), it.local).length > 0;
+  if (isExported(old) && !isExported(target))
+    editor.caveats.push(`${target.local} in ${file} is now exported in place of ${symbol}.`);
   const wrapper = functionOf(editor, old);
   const { parameters, body } = wrapper;
   if (parameters.some(({ initializer }) => initializer)) refuse(`${symbol} gives its parameters defaults.`);

@@ -26,6 +26,11 @@ function affectedFiles({ graph }: Project, changed: ReadonlySet<string>): string
   return [...affected].filter(isScript);
 }
 
+/** A message may quote a type by a name that the change replaced, and a missing name has many codes. */
+function keyOf({ file, message }: CompilerError): string {
+  return `${file} ${/Cannot find name '.*?'/.exec(message) ?? message.split(':', 1)}`;
+}
+
 /** Our own type check, which needs no script and no installed compiler. */
 export function typesStep(trial: Trial, base: Base): Step {
   const onBase = new Map<string, CompilerError[]>();
@@ -40,8 +45,7 @@ export function typesStep(trial: Trial, base: Base): Step {
         old.filter((error) => error.file === file),
       );
     const before = withErrors.flatMap((file) => onBase.get(file)!);
-    // A message may quote a type by the path or name that the change replaced, so only the code is compared.
-    return beyond(errors, before, ({ file, message }) => `${file} ${message.split(':', 1)}`);
+    return beyond(errors, before, keyOf);
   };
   return async ({ tree, files }) => {
     const affected = affectedFiles(base.project, new Set(files.map(({ file }) => file)));
