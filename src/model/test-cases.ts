@@ -41,7 +41,7 @@ const IDENTITIES: ((test: TestCase) => string)[] = [
   assertionKey,
   (test) => test.name,
   (test) => test.name && `${test.file}\0${test.name.split(' > ').at(-1)}`,
-  (test) => (test.assertions[0] ? `${test.file}\0${test.assertions[0].hash}` : ''),
+  ...[0, -1].map((end) => (test: TestCase) => assertionKey(test) && `${test.file}\0${test.assertions.at(end)!.hash}`),
 ];
 
 /** Follows each earlier test through new titles and moves between files. */

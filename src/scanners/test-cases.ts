@@ -1,6 +1,8 @@
 import type { Argument, CallExpression, Node } from 'oxc-parser';
 import { hashOf } from '../model/hash.ts';
 import type { TestCase } from '../model/test-cases.ts';
+import { maskSecrets } from '../rules/exposure/credentials.ts';
+import { leftOf } from '../rules/tests/test-calls.ts';
 import { parseCode } from '../workspace/facts/parse.ts';
 import { locator } from '../workspace/facts/positions.ts';
 import { isFunction, keyName, textOf } from '../workspace/facts/syntax.ts';
@@ -33,12 +35,6 @@ function chainOf(node: Node): Chain {
     else if (link.type === 'ThisExpression') chain.names.push('this');
   }
   return { names: chain.names.reverse(), calls: chain.calls.reverse() };
-}
-
-function leftOf(node: Node | undefined): Node | undefined {
-  if (node?.type === 'CallExpression') return node.callee;
-  if (node?.type === 'MemberExpression') return node.object;
-  return node?.type === 'TaggedTemplateExpression' ? node.tag : undefined;
 }
 
 /** The names in the chain, and the options given beside the title, as in `{ skip: true }`. */
@@ -132,7 +128,7 @@ export function findTestCases(file: string, text: string): TestCase[] {
 
   const open = (node: Node, chain: Chain, isTest: boolean): void => {
     const title = chain.calls.at(-1)!.arguments[0]!;
-    const name = [scope.test.name, textOf(title) ?? code(title)].filter(Boolean).join(' > ');
+    const name = [scope.test.name, maskSecrets(textOf(title) ?? code(title), text)].filter(Boolean).join(' > ');
     const marks = marksOf(chain);
     const skipped = marks.some((mark) => SKIP.test(mark)) || mayNotRun(node);
     const test = { file, name, line: locate(node.start).line, skipped, rows: rowsOf(chain), assertions: [] };
@@ -142,7 +138,7 @@ export function findTestCases(file: string, text: string): TestCase[] {
   };
 
   const readChain = (node: Node): void => {
-    if (leftOf(ancestors.at(-1)) === node) return;
+    if (leftOf(ancestors.at(-1)!) === node) return;
     const chain = chainOf(node);
     // Chai can assert with no call, as in `user.should.be.ok`.
     if (chain.calls.length === 0 && !chain.names.slice(1, -1).includes('should')) return;

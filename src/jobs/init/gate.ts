@@ -104,13 +104,11 @@ ${await setUpNode(tree)}
         name: Find the pull request
         run: |
           number=$(gh api --paginate "repos/$GITHUB_REPOSITORY/pulls?per_page=100" \\
-            --jq '.[] | select(.head.sha == env.HEAD and .head.repo.full_name == env.FROM and .head.ref == env.BRANCH) | .number')
+            --jq '.[] | select(.head.sha == env.HEAD) | .number')
           echo "number=$(head -n 1 <<< "$number")" >> "$GITHUB_OUTPUT"
         env:
           GH_TOKEN: \${{ github.token }}
           HEAD: \${{ github.event.workflow_run.head_sha }}
-          FROM: \${{ github.event.workflow_run.head_repository.full_name }}
-          BRANCH: \${{ github.event.workflow_run.head_branch }}
 ${download('entropy-gate-scan', 'scan')}
 ${download('entropy-evidence', 'evidence')}
 ${stage('Preflight', "steps.pull.outputs.number != ''", gate)}

@@ -7,6 +7,7 @@ import { linkDependencies } from '../../workspace/dependencies.ts';
 import type { Repository } from '../../workspace/git.ts';
 import { withLock } from '../../workspace/lock.ts';
 import { clearAbandonedWorktrees, withWorktree } from '../../workspace/worktree.ts';
+import { withRepairs } from '../remediate/nightly.ts';
 import { recordScore } from '../score/record.ts';
 import { tendGaps } from './gap-step.ts';
 import { changesOf, findingsOf, notesOn } from './night-report.ts';
@@ -35,7 +36,8 @@ async function finishNight(night: Night, scan: Analysis | undefined): Promise<Ni
 
   const priorities = analysis && (await findPriorities(analysis.project, everyFinding(analysis)));
   const scored = priorities && (await recordScore(state, analysis, { commit, priorities }));
-  const refactoring = priorities && (await proposeRefactors(night, analysis, priorities));
+  const refactoring =
+    priorities && (await withRepairs(night, analysis, await proposeRefactors(night, analysis, priorities)));
   const gaps = await tendGaps(night, scan, { priorities, refactoring });
   const proposals = [...(gaps.lessons ? [gaps.lessons] : []), ...(refactoring?.proposals ?? [])];
 

@@ -16,7 +16,7 @@ export interface Steps {
   full: Step[];
 }
 
-const ABSENT: Check = {
+export const ABSENT: Check = {
   name: "The repository's own checks",
   outcome: 'unavailable',
   note: 'No type check or test script was found, and "verify" names none.',

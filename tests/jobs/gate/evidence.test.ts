@@ -28,7 +28,7 @@ test('evidence from a Playwright run of our report page verifies, and fails afte
   repo.commit(NEW_BANNER);
   const e2e = makeRepo();
   const [page, report] = ['report.html', 'report.json'].map((name) => path.join(e2e.dir, name));
-  expect((await repo.entropy(['report', '--output', page])).code).toBe(0);
+  expect((await repo.entropy(['report', '--out', page])).code).toBe(0);
   e2e.write({
     'playwright.config.cjs': `module.exports = ${JSON.stringify({ use: { launchOptions, screenshot: 'on' }, reporter: [['json', { outputFile: report }]] })};`,
     'report.spec.cjs': `const { expect, test } = require(${JSON.stringify(require.resolve('@playwright/test'))});

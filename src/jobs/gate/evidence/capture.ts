@@ -3,6 +3,7 @@ import path from 'node:path';
 import { UserError } from '../../../model/errors.ts';
 import { hashOf } from '../../../model/hash.ts';
 import { listOf, shortCommit } from '../../../model/words.ts';
+import { maskSecrets } from '../../../rules/exposure/credentials.ts';
 import { runCommand } from '../../../workspace/commands.ts';
 import { git, gitRecords, resolveCommit, tryGit, type Repository } from '../../../workspace/git.ts';
 import { loadSettings } from '../../../workspace/settings.ts';
@@ -50,7 +51,7 @@ async function fromCommand(
     name: flow,
     status: exitCode === 0 ? 'passed' : failure,
     startedAt,
-    artifacts: [{ name: 'output.log', content: Buffer.from(log) }, ...files],
+    artifacts: [{ name: 'output.log', content: Buffer.from(maskSecrets(log)) }, ...files],
   };
 }
 
