@@ -11,21 +11,21 @@ interface Options extends InitChoices {
   format: string;
 }
 
+/** For Ctrl-C or Ctrl-D at a question, when nothing is half written. */
+function stop(): never {
+  console.error('\nStopped. Run "entropy init" again to go on.');
+  process.exit(2);
+}
+
 async function ask(question: string, suggested: boolean): Promise<boolean> {
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
-  const stopped = new Promise<never>((_, reject) => {
-    terminal.once('close', () => reject(new UserError('Stopped. Run "entropy init" again to go on.')));
-  });
-  try {
-    for (;;) {
-      const typed = await Promise.race([terminal.question(`${question} ${suggested ? '[Y/n]' : '[y/N]'} `), stopped]);
-      const answer = typed.trim().toLowerCase();
-      if (answer === '') return suggested;
-      if (/^(y|yes|n|no)$/.test(answer)) return answer.startsWith('y');
-    }
-  } finally {
-    terminal.close();
+  terminal.once('close', stop);
+  let answer = '?';
+  while (!/^(y|yes|n|no|)$/.test(answer)) {
+    answer = (await terminal.question(`${question} ${suggested ? '[Y/n]' : '[y/N]'} `)).trim().toLowerCase();
   }
+  terminal.off('close', stop).close();
+  return answer === '' ? suggested : answer.startsWith('y');
 }
 
 function closingWords(outcomes: readonly StepOutcome[]): string {
@@ -83,7 +83,7 @@ export function define(command: Command): void {
     .argument('[dir]', 'any folder of the repository', '.')
     .option('-y, --yes', 'take the default answers')
     .option('--dry-run', 'show what --yes would write')
-    .option('--only <steps>', 'run just these steps', names)
+    .option('--only <steps>', 'run just these steps, which --dry-run --format json lists', names)
     .option('--with <steps>', 'also run these steps, which are not suggested here', names)
     .option('--skip <steps>', 'leave these steps out', names)
     .addOption(formatOption(['text', 'json']));
