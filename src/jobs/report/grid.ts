@@ -3,14 +3,14 @@ import { categoryOf, totalDebt } from '../../model/debt.ts';
 import type { Finding } from '../../model/finding.ts';
 import { scoreOf, type ProjectScore, type Score } from '../../model/score.ts';
 import { NO_LAYER, type Grid } from '../../reports/html/data.ts';
-import { createScorer, workspaceOf } from '../../scanners/score.ts';
+import { createScorer, workspaceOf, type Scorer } from '../../scanners/score.ts';
 import { folderOf, foldersUp } from '../../workspace/paths.ts';
 import type { Project } from '../../workspace/project.ts';
 
 const MOST_ROWS = 12;
 const ROOT = '(root)';
 
-export interface Areas {
+interface Areas {
   kind: Grid['rowKind'];
   areaOf(file: string): string;
 }
@@ -37,34 +37,63 @@ export function areasOf(project: Project, score: ProjectScore | null): Areas {
   return { kind: 'Workspace', areaOf: (file) => project.packageOf(file)?.dir || ROOT };
 }
 
-export function buildGrid(project: Project, findings: readonly Finding[], { kind, areaOf }: Areas): Grid {
-  const { files, score } = createScorer(project, findings);
-  const findingsIn = groupBy(findings, ({ file }) => areaOf(file));
+interface Row {
+  files: string[];
+  findings: Finding[];
+  shapes: number;
+}
+
+/** How the grid divides a row. */
+interface Columns {
+  kind: Grid['columnKind'];
+  names: string[];
+  cellOf(row: Row, name: string): Score | null;
+}
+
+function layerColumns(project: Project, { files, score }: Scorer): Columns {
   const layerOf = (file: string): string => project.layerOf(file) ?? NO_LAYER;
   const used = new Set(files.map(layerOf));
-  const layers = project.settings.layers.map(({ name }) => name).filter((name) => used.has(name));
-  const columns =
-    layers.length > 0
-      ? [...layers, ...(used.has(NO_LAYER) ? [NO_LAYER] : [])]
-      : [...new Set(findings.map(({ rule }) => categoryOf(rule)))].sort(compareText);
-  const rows = [...groupBy(files, areaOf)]
-    .map(([name, members]) => ({ name, members, total: score(members) }))
-    .sort((a, b) => b.total.debt - a.total.debt || compareText(a.name, b.name));
-  const cellOf = ({ name, members, total }: (typeof rows)[number], column: string): Score | null => {
-    if (layers.length > 0) {
-      const inLayer = members.filter((file) => layerOf(file) === column);
-      return inLayer.length > 0 ? score(inLayer) : null;
-    }
-    const inCategory = findingsIn.get(name)?.filter(({ rule }) => categoryOf(rule) === column) ?? [];
-    return scoreOf(totalDebt(inCategory), total.shapes);
+  return {
+    kind: 'layer',
+    names: [...project.settings.layers.map(({ name }) => name), NO_LAYER].filter((name) => used.has(name)),
+    cellOf(row, name) {
+      const members = row.files.filter((file) => layerOf(file) === name);
+      return members.length > 0 ? score(members) : null;
+    },
   };
+}
+
+function categoryColumns(findings: readonly Finding[]): Columns {
+  return {
+    kind: 'category',
+    names: [...new Set(findings.map(({ rule }) => categoryOf(rule)))].sort(compareText),
+    cellOf: (row, name) => scoreOf(totalDebt(row.findings.filter(({ rule }) => categoryOf(rule) === name)), row.shapes),
+  };
+}
+
+export function buildGrid(project: Project, findings: readonly Finding[], { kind, areaOf }: Areas): Grid {
+  const scorer = createScorer(project, findings);
+  const findingsIn = groupBy(findings, ({ file }) => areaOf(file));
+  const rows = [...groupBy(scorer.files, areaOf)]
+    .map(([name, files]) => ({ name, files, findings: findingsIn.get(name) ?? [], ...scorer.score(files) }))
+    .sort((a, b) => b.debt - a.debt || compareText(a.name, b.name));
+  // Folders that are themselves the layers would only fill a diagonal.
+  const leastLayers = kind === 'Domain' ? 1 : 2;
+  const isLayered = rows.some(
+    ({ files }) => new Set(files.flatMap((file) => project.layerOf(file) ?? [])).size >= leastLayers,
+  );
+  const columns = isLayered ? layerColumns(project, scorer) : categoryColumns(findings);
   // Every domain is shown, since somebody chose it.
   const shown = kind === 'Domain' ? rows : rows.slice(0, MOST_ROWS);
   return {
     rowKind: kind,
-    columnKind: layers.length > 0 ? 'layer' : 'category',
-    columns,
-    rows: shown.map((row) => ({ name: row.name, total: row.total, cells: columns.map((name) => cellOf(row, name)) })),
+    columnKind: columns.kind,
+    columns: columns.names,
+    rows: shown.map((row) => ({
+      name: row.name,
+      total: scoreOf(row.debt, row.shapes),
+      cells: columns.names.map((name) => columns.cellOf(row, name)),
+    })),
     omittedRows: rows.length - shown.length,
   };
 }

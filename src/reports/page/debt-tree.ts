@@ -50,3 +50,14 @@ export function trailTo(node: DebtNode, path: string): DebtNode[] {
   const next = node.children.find((child) => `${path}/`.startsWith(`${child.path}/`));
   return next ? [node, ...trailTo(next, path)] : [node];
 }
+
+/** What a folder holds, where each folder with more than `limit` debt gives way to what it holds. A file holds itself. */
+export function opened(folder: DebtNode, limit: number): DebtNode[] {
+  if (folder.children.length === 0) return [folder];
+  return folder.children
+    .flatMap((child) => {
+      if (child.children.length === 0 || child.debt <= limit) return [child];
+      return opened(child, limit).map((inner) => ({ ...inner, name: `${child.name}/${inner.name}` }));
+    })
+    .sort((a, b) => b.debt - a.debt);
+}

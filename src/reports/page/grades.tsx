@@ -34,14 +34,14 @@ export function GradeGrid({ grid: { rowKind, columnKind, columns, rows, omittedR
   return (
     <Card title={`Grades by ${rowKind.toLowerCase()} and ${columnKind}`} note={note}>
       <div class="grid" style={{ '--columns': columns.length + 1 }}>
-        <Table head={[rowKind, ...columns, 'all']}>
+        <Table head={[rowKind, 'all', ...columns]}>
           {rows.map(({ name, total, cells }) => (
             <tr>
               <th scope="row">{name}</th>
+              <Cell score={total} most={most} to={{ area: name }} />
               {cells.map((score, index) => (
                 <Cell score={score} most={most} to={{ area: name, [key]: columns[index] }} />
               ))}
-              <Cell score={total} most={most} to={{ area: name }} />
             </tr>
           ))}
         </Table>

@@ -4,7 +4,7 @@ import * as typescript from 'sugar-high/lang/typescript';
 
 /** A line is read alone, since an excerpt may begin inside a comment or a string. */
 export function Highlighted({ line }: { line: string }): VNode {
-  if (/^\s*(\/?\*|\/\/)/.test(line)) return <span class="syntax-comment">{line}</span>;
+  if (/^\s*(\/?\*|\/\/|\(hidden:)/.test(line)) return <span class="syntax-comment">{line}</span>;
   const tokens = parse(line, typescript).lines.flatMap((each) => each.tokens);
   return (
     <>

@@ -115,7 +115,7 @@ export function Fixes({ summary: { rules } }: Props): VNode {
 
 export function Categories({ summary: { categories } }: Props): VNode {
   return (
-    <Card title="Points lost" note="Every lost point belongs to a finding.">
+    <Card title="Points lost" note="Every lost point belongs to a finding. A category is scored as if alone.">
       {categories.length === 0 ? (
         <Empty>No points lost.</Empty>
       ) : (

@@ -96,8 +96,10 @@ export function Path({ path, line }: { path: string; line?: number }): VNode {
   return (
     <span class="path">
       <span class="muted">{path.slice(0, nameAt)}</span>
-      {path.slice(nameAt)}
-      {line && <span class="muted">:{line}</span>}
+      <span class="name">
+        {path.slice(nameAt)}
+        {line && <span class="muted">:{line}</span>}
+      </span>
     </span>
   );
 }

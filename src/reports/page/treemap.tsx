@@ -4,26 +4,38 @@ import { useMemo, useState } from 'preact/hooks';
 import { WITHHELD } from '../score/summary.ts';
 import { Chart, colour, tooltip } from './chart.tsx';
 import { usePage } from './context.ts';
-import { debtTree, trailTo, type DebtNode } from './debt-tree.ts';
+import { debtTree, opened, trailTo, type DebtNode } from './debt-tree.ts';
 import { toHash } from './filter.ts';
 import { Card, Empty, FilterLink, number, Swatch } from './parts.tsx';
 
 /** More tiles than this in one folder are too small to see. */
 const MOST_TILES = 150;
-const LEVELS = 2;
 const TITLE = 'Where the debt is';
 
-function toTile({ name, path, debt, category, children }: DebtNode, levels: number): object {
-  const isLeaf = levels === 1 || children.length === 0;
-  return {
-    name: children.length > 0 ? `${name}/` : name,
-    path,
-    value: debt,
-    category,
-    itemStyle: isLeaf ? { color: colour(category), borderRadius: 4 } : { borderWidth: 2, gapWidth: 2 },
-    upperLabel: { show: !isLeaf },
-    children: isLeaf ? undefined : children.slice(0, MOST_TILES).map((child) => toTile(child, levels - 1)),
-  };
+/** Shares of the debt on show. A folder above the first is split into groups, and one above the second into tiles. */
+const GROUP_SHARE = 0.5;
+const TILE_SHARE = 0.04;
+/** A smaller tile has no room for a name. */
+const LABEL_SHARE = 0.0055;
+
+function toTile({ name, path, debt, category, children }: DebtNode): object {
+  const itemStyle = { color: colour(category), borderRadius: 4 };
+  return { name: children.length > 0 ? `${name}/` : name, path, value: debt, category, itemStyle };
+}
+
+/** One level of headings stays readable, where nested ones would not. */
+function toGroups(folder: DebtNode): object[] {
+  const limit = folder.debt * TILE_SHARE;
+  return opened(folder, folder.debt * GROUP_SHARE)
+    .slice(0, MOST_TILES)
+    .map((node) => {
+      if (node.children.length === 0 || node.debt <= limit) return toTile(node);
+      // A tile has little room, so it gets the last part of its name; the tooltip has the path.
+      const children = opened(node, limit)
+        .slice(0, MOST_TILES)
+        .map((child) => toTile({ ...child, name: child.name.split('/').at(-1)! }));
+      return { ...toTile(node), children, itemStyle: { borderWidth: 2, gapWidth: 2 }, upperLabel: { show: true } };
+    });
 }
 
 interface Tile {
@@ -33,7 +45,6 @@ interface Tile {
 }
 
 function treemapOption(folder: DebtNode): EChartsCoreOption {
-  const tiles = folder.children.length > 0 ? folder.children.slice(0, MOST_TILES) : [folder];
   const series = {
     type: 'treemap',
     left: 0,
@@ -48,9 +59,10 @@ function treemapOption(folder: DebtNode): EChartsCoreOption {
       position: 'insideTopLeft',
       color: colour('on-colour'),
       lineHeight: 16,
-      padding: 6,
+      padding: 5,
+      fontSize: 11.5,
       ellipsis: '…',
-      formatter: ({ name, value }: Tile) => `${name}\n${number(value)}`,
+      formatter: ({ name, value }: Tile) => (value < folder.debt * LABEL_SHARE ? '' : `${name}\n${number(value)}`),
     },
     upperLabel: {
       height: 24,
@@ -60,7 +72,7 @@ function treemapOption(folder: DebtNode): EChartsCoreOption {
       formatter: ({ name }: Tile) => name,
     },
     itemStyle: { borderColor: colour('card'), gapWidth: 3 },
-    data: tiles.map((tile) => toTile(tile, LEVELS)),
+    data: toGroups(folder),
   };
   return {
     series: [series],
