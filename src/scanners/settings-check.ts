@@ -6,7 +6,7 @@ import { findSettingsFile } from '../workspace/settings.ts';
 import type { Structure } from './structure.ts';
 
 /** A glob that matches nothing checks nothing, and would look like a clean result. */
-export function idleGlobs({ tree, settings, layerOf }: Structure): Diagnostic[] {
+export function idleGlobs({ tree, settings, layerOf }: Pick<Structure, 'tree' | 'settings' | 'layerOf'>): Diagnostic[] {
   const files = [...tree.files.keys()].filter(isCode);
   const isIdle = (glob: string): boolean => !glob.startsWith('!') && !files.some(globMatcher([glob]));
   const folders = settings.domains.length > 0 ? [...new Set(files.map(folderOf))].flatMap(foldersUp) : [];

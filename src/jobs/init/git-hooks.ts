@@ -51,7 +51,7 @@ function addToJson(file: string, keys: string[], wanted: Wanted): FileChange {
 }
 
 /** Our own git calls override `core.hooksPath` on the command line, so that value is passed over. */
-async function configuredHooksFolder({ root }: Tree): Promise<string | undefined> {
+export async function configuredHooksFolder({ root }: Tree): Promise<string | undefined> {
   const values = await tryGit(root, ['config', '--show-scope', '--type=path', '--get-all', 'core.hooksPath']);
   const line = values?.split('\n').findLast((value) => !value.startsWith('command\t'));
   return line && path.resolve(root, line.slice(line.indexOf('\t') + 1));

@@ -1,0 +1,71 @@
+import { listOf } from '../../model/words.ts';
+import { printable } from '../../reports/printable.ts';
+import { isGuard, isSource, readCommits, saysFix, type LoggedCommit } from '../../workspace/fix-commits.ts';
+import { gitRecords, tryGit, type Repository } from '../../workspace/git.ts';
+import { DAY_SECONDS } from '../../workspace/history.ts';
+import { isWithin } from '../../workspace/paths.ts';
+
+/** A fix made in this checkout, and what it still lacks. */
+export interface Debt {
+  fix: LoggedCommit;
+  needs: ('case' | 'lesson')[];
+}
+
+const RECENT_COMMITS = 30;
+const RECENT_DAYS = 7;
+const MAX_DEBTS = 5;
+
+/** By subject, so that a rebase does not make our own commits look like those we pulled. */
+async function ownSubjects(root: string): Promise<Set<string>> {
+  const entries = await tryGit(root, ['reflog', 'show', '-200', '--no-show-signature', '--format=%gs', 'HEAD', '--']);
+  return new Set(entries?.split('\n').flatMap((entry) => /^(?:commit|revert)[^:]*: (.*)/.exec(entry)?.[1] ?? []));
+}
+
+export async function uncommittedPaths(root: string): Promise<string[]> {
+  const records = await gitRecords(root, ['status', '--porcelain', '-z', '--no-renames', '--untracked-files=all']);
+  return records.map((record) => record.slice(3));
+}
+
+/** Newest first. A test or a lesson written with a fix or since, committed or not, settles it. */
+export async function findDebts({ root }: Repository, lessonsFolder: string): Promise<Debt[]> {
+  const own = await ownSubjects(root);
+  if (![...own].some(saysFix)) return [];
+  const [commits, uncommitted] = await Promise.all([
+    readCommits(root, ['--first-parent', `-${RECENT_COMMITS}`, 'HEAD']),
+    uncommittedPaths(root),
+  ]);
+  const needs = new Set<Debt['needs'][number]>(['case', 'lesson']);
+  const settle = (files: string[]): void => {
+    if (files.some(isGuard)) needs.delete('case');
+    if (files.some((file) => isWithin(file, lessonsFolder))) needs.delete('lesson');
+  };
+  settle(uncommitted);
+  const debts: Debt[] = [];
+  for (const fix of commits) {
+    settle(fix.files);
+    const isRecent = Date.parse(commits[0]!.at) - Date.parse(fix.at) < RECENT_DAYS * DAY_SECONDS * 1000;
+    const isOwed = isRecent && own.has(fix.subject) && saysFix(fix.subject) && fix.files.some(isSource);
+    if (isOwed && needs.size > 0) debts.push({ fix, needs: [...needs] });
+  }
+  return debts.slice(0, MAX_DEBTS);
+}
+
+export function debtText(debts: readonly Debt[], lessonsFolder: string): string {
+  const owed = debts.map(({ fix, needs }) => {
+    const lacks = needs.map((need) => `no ${need}`).join(' and ');
+    const files = listOf(fix.files.filter(isSource), 3);
+    return printable(`- ${fix.id.slice(0, 7)} "${fix.subject.slice(0, 120)}" (${files}) has ${lacks} yet.`);
+  });
+  const lacking = new Set(debts.flatMap(({ needs }) => needs));
+  return [
+    'A fix is finished once it has a case and a lesson.',
+    ...owed,
+    lacking.has('case') &&
+      'Case: add a test, or a house rule in layers.config.ts, that fails without the fix and passes with it.',
+    lacking.has('lesson') &&
+      `Lesson: add a "## Title" section to ${lessonsFolder}/DOMAIN.md, with the list items "Symptom:", "Cause:", "Case:" and "Paths:".`,
+    'If the fix closes a gap, prove it: entropy gap close ID --fix COMMIT --case FILE --check COMMAND',
+  ]
+    .filter(Boolean)
+    .join('\n');
+}
