@@ -33,7 +33,7 @@ export interface ProjectScore extends Score {
 }
 
 /** The lowest score of each grade. */
-export const GRADE_FLOORS: Record<Grade, number> = { A: 90, B: 80, C: 70, D: 60, F: 0 };
+const GRADE_FLOORS: Record<Grade, number> = { A: 90, B: 80, C: 70, D: 60, F: 0 };
 
 /** Anything smaller is scored as if it were this size, so that a few new shapes cannot move a small score. */
 const LEAST_SHAPES = 250;

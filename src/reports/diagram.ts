@@ -1,5 +1,6 @@
 import { count } from '../model/words.ts';
-import type { ArchitectureGraph, GroupGraph } from '../scanners/architecture-graph.ts';
+import type { GroupGraph } from '../model/group-graph.ts';
+import type { ArchitectureGraph } from '../scanners/architecture-graph.ts';
 import { printable } from './printable.ts';
 
 const RED = '#d1242f';

@@ -1,14 +1,8 @@
 import { compareText, groupBy } from '../model/collections.ts';
 import type { Finding } from '../model/finding.ts';
+import type { GroupGraph } from '../model/group-graph.ts';
 import { governedEdges, usesOf } from '../rules/layers/uses.ts';
 import type { Project } from '../workspace/project.ts';
-
-/** Layers or domains, and the imports between them. */
-export interface GroupGraph {
-  nodes: { name: string; files: number }[];
-  /** `imports` counts imported names, followed to the files that declare them. */
-  edges: { from: string; to: string; imports: number; violations: number }[];
-}
 
 export interface ArchitectureGraph {
   layers: GroupGraph;

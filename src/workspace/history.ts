@@ -66,8 +66,11 @@ function readChanges(fields: string[], renamed: Map<string, string>): Pick<Commi
 /** The history of HEAD, newest first, from one git process. With `since`, in seconds, only what is that recent. */
 export async function readHistory(root: string, since?: number): Promise<Commit[]> {
   const shape = ['-z', '--format=%x00%x00%H %ct %s', '--name-status', '--no-show-signature', '--encoding=UTF-8'];
-  const scope = ['--date-order', '--root', '--find-renames', `--max-count=${MAX_COMMITS}`, ...sinceOption(since)];
-  const log = await git(root, ['log', ...shape, ...scope, 'HEAD', '--']);
+  const scope = ['--date-order', '--root', `--max-count=${MAX_COMMITS}`, ...sinceOption(since)];
+  const read = (renames: string): Promise<string | undefined> =>
+    tryGit(root, ['log', ...shape, ...scope, renames, 'HEAD', '--'], { env: { GIT_NO_LAZY_FETCH: '1' } });
+  // A partial clone lacks the old contents that show a file was renamed and edited at once, or even the old trees.
+  const log = (await read('--find-renames')) ?? (await read('--find-renames=100%')) ?? '';
   const renamed = new Map<string, string>();
   return log
     .split('\0\0')

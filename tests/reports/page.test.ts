@@ -1,25 +1,15 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import type { Browser, Page } from 'playwright-core';
-import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
+import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from 'vitest';
 import { launchBrowser, openFile } from '../support/browser.ts';
+import { copiedFunction } from '../support/copied-function.ts';
+import { startGitHub } from '../support/github/server.ts';
 import { app, makeRepo, tempDir } from '../support/repo.ts';
 
 const HOSTILE_FILE = 'src/ui/<img src=x onerror=alert(1)>/</script>.ts';
 const HOSTILE_CODE = '</script><script>alert(1)</script><!-- <b>bold</b>';
 const SECRET = ['ghp', 'x7Kq2Lm9Pz4Rt8Vw1Yb5Nd3Hf6Jc0Sg2Ae4U'].join('_');
-
-const total = (name: string) => `export function ${name}(items: { price: number; count: number }[], rate: number) {
-  let total = 0;
-  for (const item of items) {
-    if (item.count <= 0) throw new RangeError('A count must be positive.');
-    const gross = item.price * item.count;
-    total += gross > 1000 ? gross * 0.95 : gross;
-  }
-  const tax = Math.round(total * rate * 100) / 100;
-  if (Number.isNaN(tax)) throw new TypeError('The rate is not a number.');
-  return { total, tax, due: total + tax };
-}\n`;
 
 const layers = [
   { name: 'core', paths: ['src/**/core/**'] },
@@ -32,15 +22,15 @@ let browser: Browser;
 
 beforeAll(async () => {
   repo = makeRepo();
-  repo.git('remote', 'add', 'origin', 'https://user:hunter2@github.com/acme/shop.git');
+  repo.git('remote', 'add', 'origin', `https://user:${SECRET}@github.com/acme/shop.git`);
   const uses = ['cart/core/a', 'cart/core/b', 'mail/core/c', 'mail/core/d'].map((name) => `domains/${name}.ts`);
   const exportsOf = (files: string[]) => files.map((file) => `export * from './${file}';\n`).join('');
   repo.write({
     'package.json': app(),
     'layers.config.ts': `export default ${JSON.stringify({ layers, domains: ['src/domains/*'] })};\n`,
     CODEOWNERS: 'src/domains/cart/ @acme/cart\n',
-    'src/ui/ui.ts': `export const ui = 1;\n${total('first')}`,
-    'src/ui/copy.ts': total('second'),
+    'src/ui/ui.ts': `export const ui = 1;\n${copiedFunction('first')}`,
+    'src/ui/copy.ts': copiedFunction('second'),
     [HOSTILE_FILE]: `export const text = '${HOSTILE_CODE}';\nexport const token = '${SECRET}';\n`,
   });
   uses.forEach((file, n) => {
@@ -165,7 +155,7 @@ test('of 20,000 findings only a page is drawn, and the trend marks changed setti
 test('the file holds no secret, keeps its licences, and does not change the next scan', async () => {
   const html = readFileSync(report, 'utf8');
   const { stdout: markdown } = await repo.entropy(['report', '--format', 'markdown']);
-  for (const text of [SECRET, 'hunter2', 'exposure/secret']) expect((html + markdown).includes(text), text).toBe(false);
+  for (const text of [SECRET, 'exposure/secret']) expect((html + markdown).includes(text), text).toBe(false);
   expect(html).toMatch(/Apache ECharts[^]*preact, LICENSE[^]*zrender, LICENSE/);
   expect(markdown).toContain('`layers/direction`: 3 new files');
 
@@ -186,4 +176,31 @@ test('an incomplete scan gives a page with the cause and no score, and exit 2', 
   const { page, problems } = await openFile(browser, path.join(broken.dir, 'out/page.html'));
   expect(await card(page, 'No score: the scan is incomplete').innerText()).toContain('src/index.ts');
   expect([await card(page, 'Score').count(), problems]).toEqual([0, []]);
+});
+
+test('--github shows the gaps kept as issues and writes nothing; with no settings the grid is folders by category', async () => {
+  const hub = await startGitHub();
+  onTestFinished(hub.close);
+  const plain = makeRepo({
+    'package.json': app(),
+    'src/index.ts': 'export const live = 1;\n',
+    'src/old/one.ts': 'export const one = 1;\n',
+    'src/new/two.ts': 'export const two = 2;\n',
+  });
+  const hosted = hub.host(plain);
+  const env = hub.env();
+  await plain.entropy(['gap', 'open', '--publish', '--title', 'Totals are wrong', '--severity', 'low'], { env });
+  hub.takeWrites();
+  expect(await plain.entropy(['report', '--github', '--backfill', '1'], { env })).toMatchObject({ code: 0 });
+  expect(hub.takeWrites()).toEqual([]);
+
+  const { page, problems } = await openFile(browser, path.join(plain.dir, 'entropy-report.html'));
+  expect(await page.getByRole('link', { name: /Totals are wrong/ }).getAttribute('href')).toBe(
+    `${hosted.url}/issues/1`,
+  );
+  const grid = card(page, 'Grades by folder and category');
+  expect(await grid.locator('tbody th').allInnerTexts()).toEqual(['src/new', 'src/old', 'src']);
+  await grid.getByRole('link', { name: /^src\/old, dead/ }).click();
+  await rows(page).toBe(1);
+  expect(problems).toEqual([]);
 });

@@ -5,6 +5,7 @@ import { rankBy } from '../../src/model/priorities.ts';
 import { findPriorities } from '../../src/scanners/history/priorities.ts';
 import { analyse } from '../../src/scanners/scan.ts';
 import { openRepository } from '../../src/workspace/git.ts';
+import { copiedFunction } from '../support/copied-function.ts';
 import { app, makeRepo, tempDir } from '../support/repo.ts';
 
 const day = (n: number) => new Date(Date.UTC(2024, 0, 1 + n)).toISOString().replace('.000', '');
@@ -78,23 +79,12 @@ test('a first import, a reformatting and a shallow clone are not spread', async 
 });
 
 test('a copied function is one spreading family, ranked before hotspots', async () => {
-  const copy = (name: string) => `export function ${name}(items: { price: number; count: number }[], rate: number) {
-  let total = 0;
-  for (const item of items) {
-    if (item.count <= 0) throw new RangeError('A count must be positive.');
-    const gross = item.price * item.count;
-    total += gross > 1000 ? gross * 0.95 : gross;
-  }
-  const tax = Math.round(total * rate * 100) / 100;
-  if (Number.isNaN(tax)) throw new TypeError('The rate is not a number.');
-  return { total, tax, due: total + tax };
-}\n`;
   const repo = makeRepo();
   const names = ['mid', 'beta', 'zeta', 'alpha', 'kappa'];
   const commits = names.map((name, n) => {
     const index = names.slice(0, n + 1).map((each) => `export * from './${each}.ts';\n`);
     const files = {
-      [`src/${name}.ts`]: copy(name),
+      [`src/${name}.ts`]: copiedFunction(name),
       'src/index.ts': index.join(''),
       'src/hot.ts': `export const hot = ${n};\n`,
     };
@@ -120,4 +110,13 @@ test('a copied function is one spreading family, ranked before hotspots', async 
     'src/hot.ts',
     'src/cold.ts',
   ]);
+});
+
+test('a clone that lacks old contents still has its hotspots', async () => {
+  const repo = makeRepo({ 'old.ts': filler('a') });
+  const lost = repo.git('rev-parse', 'HEAD:old.ts');
+  repo.commit({ 'old.ts': null, 'new.ts': filler('a') + BAD });
+  repo.commit({ 'new.ts': BAD });
+  repo.write({ [`.git/objects/${lost.slice(0, 2)}/${lost.slice(2)}`]: null });
+  expect((await prioritiesOf(repo, ['new.ts'])).hotspots).toMatchObject([{ file: 'new.ts', commits: 1 }]);
 });

@@ -20,8 +20,9 @@ export interface RecordedScore {
  * Whether a later commit has been scored already, as when a slow machine finishes second. A date in the future is a
  * wrong clock, and must not hold the badge for good.
  */
-function isOvertaken(record: ScoreRecord, history: ScoreRecord[], leading: ScoreRecord[], now: number): boolean {
+function isOvertaken(record: ScoreRecord, history: ScoreRecord[], leading: ScoreRecord[]): boolean {
   const earlier = new Set(leading);
+  const now = Date.now();
   return history.some((other) => !earlier.has(other) && other.date > record.date && Date.parse(other.date) <= now);
 }
 
@@ -32,7 +33,7 @@ function isOvertaken(record: ScoreRecord, history: ScoreRecord[], leading: Score
 export async function recordScore(
   state: State,
   { project, result }: { project: Pick<Project, 'tree' | 'settings'>; result: ScanResult },
-  { commit, priorities, now = Date.now() }: { commit: string; priorities: Priorities; now?: number },
+  { commit, priorities }: { commit: string; priorities: Priorities },
 ): Promise<RecordedScore | undefined> {
   const { score } = result;
   if (!score) return undefined;
@@ -48,7 +49,7 @@ export async function recordScore(
       record,
     );
     const historyFile = scoreHistoryFile([...history, record]);
-    if (isOvertaken(record, history, leading, now)) return historyFile;
+    if (isOvertaken(record, history, leading)) return historyFile;
     const { svg, json } = renderBadge(score);
     const markdown = renderScoreMarkdown(summariseScore({ score, findings, settings, priorities, change }));
     return { ...historyFile, 'badge.svg': svg, 'badge.json': json, 'QUALITY_SCORE.md': markdown };

@@ -1,5 +1,6 @@
 import type { AcceptedFinding, Diagnostic, Severity } from '../../model/finding.ts';
 import type { GapSummary } from '../../model/gaps/summary.ts';
+import type { GroupGraph } from '../../model/group-graph.ts';
 import type { Score } from '../../model/score.ts';
 import type { ScoreRecord } from '../../model/trend.ts';
 import type { ScoreSummary } from '../score/summary.ts';
@@ -50,12 +51,6 @@ export interface Grid {
   omittedRows: number;
 }
 
-export interface LayerGraph {
-  /** In the order of the settings. */
-  nodes: { name: string; files: number }[];
-  edges: { from: string; to: string; imports: number; violations: number }[];
-}
-
 /** All that the page knows. It may be published, so it holds no exposure finding and no line with a secret. */
 export interface ReportData {
   name: string;
@@ -69,7 +64,8 @@ export interface ReportData {
   grid?: Grid;
   /** Oldest first, ending with this scan if it is complete. */
   trend: ScoreRecord[];
-  graph: LayerGraph;
+  /** The layers, in the order of the settings. */
+  graph: GroupGraph;
   gaps: GapSummary;
   /** Why the scan is incomplete. */
   blocking: Diagnostic[];

@@ -3,58 +3,37 @@ import { NO_LAYER, type ReportData, type ReportFile, type ReportFinding } from '
 
 type Test = (finding: ReportFinding, file: ReportFile) => boolean;
 
+type Values = (finding: ReportFinding, file: ReportFile) => (string | undefined)[];
+
+/** Keeps the findings that have the chosen value among these. */
+function among(valuesOf: Values): (chosen: string) => Test {
+  return (chosen) => (finding, file) => valuesOf(finding, file).includes(chosen);
+}
+
 /** For each key of a filter, the test that its value makes. */
 const TESTS = {
+  finding: among(({ id }) => [id]),
+  rule: among(({ rule }) => [rule, categoryOf(rule)]),
+  severity: among(({ severity }) => [severity]),
+  status: among(({ acceptedBy }) => [acceptedBy ? 'accepted' : 'active']),
+  area: among((_, { area }) => [area]),
+  domain: among((_, { domain }) => [domain]),
+  layer: among((_, { layer = NO_LAYER }) => [layer]),
+  workspace: among((_, { workspace }) => [workspace]),
+  owner: among((_, { owners }) => owners),
+  path(chosen: string): Test {
+    return (_, { path }) => `${path}/`.startsWith(`${chosen}/`);
+  },
+  pattern(chosen: string, { summary }: ReportData): Test {
+    const members = new Set(summary?.spread.find(({ id }) => id === chosen)?.fingerprints);
+    return ({ id }) => members.has(id);
+  },
   q(query: string): Test {
     const words = query.toLowerCase().split(/\s+/);
     return ({ rule, message, fix, id }, { path }) => {
       const text = `${path} ${rule} ${message} ${fix} ${id}`.toLowerCase();
       return words.every((word) => text.includes(word));
     };
-  },
-  rule:
-    (name: string): Test =>
-    ({ rule }) =>
-      rule === name || categoryOf(rule) === name,
-  severity:
-    (name: string): Test =>
-    ({ severity }) =>
-      severity === name,
-  status:
-    (name: string): Test =>
-    ({ acceptedBy }) =>
-      (acceptedBy ? 'accepted' : 'active') === name,
-  path:
-    (name: string): Test =>
-    (_, { path }) =>
-      path === name || path.startsWith(`${name}/`),
-  area:
-    (name: string): Test =>
-    (_, { area }) =>
-      area === name,
-  domain:
-    (name: string): Test =>
-    (_, { domain }) =>
-      domain === name,
-  layer:
-    (name: string): Test =>
-    (_, { layer = NO_LAYER }) =>
-      layer === name,
-  workspace:
-    (name: string): Test =>
-    (_, { workspace }) =>
-      workspace === name,
-  owner:
-    (name: string): Test =>
-    (_, { owners }) =>
-      owners.includes(name),
-  finding:
-    (name: string): Test =>
-    ({ id }) =>
-      id === name,
-  pattern(name: string, { summary }: ReportData): Test {
-    const members = new Set(summary?.spread.find(({ id }) => id === name)?.fingerprints);
-    return ({ id }) => members.has(id);
   },
 };
 

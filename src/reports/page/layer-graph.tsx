@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { sum } from '../../model/collections.ts';
+import type { GroupGraph } from '../../model/group-graph.ts';
 import { count } from '../../model/words.ts';
-import type { LayerGraph as Graph } from '../html/data.ts';
 import { toHash } from './filter.ts';
 import { Card, Empty, Swatch } from './parts.tsx';
 
@@ -11,7 +11,7 @@ const WIDEST_ARC = 195;
 const LONGEST_NAME = 16;
 
 interface ArcProps {
-  edge: Graph['edges'][number];
+  edge: GroupGraph['edges'][number];
   /** Rows, from the top. */
   from: number;
   to: number;
@@ -54,7 +54,7 @@ function Arc({ edge, from, to, rows }: ArcProps): VNode {
   );
 }
 
-function Box({ layer: { name, files }, row }: { layer: Graph['nodes'][number]; row: number }): VNode {
+function Box({ layer: { name, files }, row }: { layer: GroupGraph['nodes'][number]; row: number }): VNode {
   const y = middleOf(row);
   return (
     <a class="box" href={toHash({ layer: name })} aria-label={`${name}: ${count(files, 'file')}`}>
@@ -69,7 +69,7 @@ function Box({ layer: { name, files }, row }: { layer: Graph['nodes'][number]; r
   );
 }
 
-export function LayerGraph({ graph: { nodes, edges } }: { graph: Graph }): VNode {
+export function LayerGraph({ graph: { nodes, edges } }: { graph: GroupGraph }): VNode {
   if (nodes.length === 0) {
     return (
       <Card title="Layers">
