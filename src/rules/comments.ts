@@ -5,7 +5,7 @@ const DIRECTIVE =
   /^\W*(?:(?:eslint|oxlint|tslint|biome|prettier|deno-lint|entropy)[-:](?:disable|enable|ignore)|(?:istanbul|[cv]8) ignore)/;
 
 /** What a comment tells a reader. Of a directive to a tool that is only its reason, if it gives one. */
-export function proseOf(comment: Comment): string {
+function proseOf(comment: Comment): string {
   const words = DIRECTIVE.test(comment.value) ? /(?:\s--|:\s)(.*)/s.exec(comment.value)?.[1] : comment.value;
   const prose = (words ?? '').replace(/^[\s*/]*(?:@ts-[\w-]+)?/, '').trim();
   return /\p{L}{2}/u.test(prose) ? prose : '';

@@ -19,6 +19,7 @@ checkTables(
           '# Über uns\n[a](#über-uns) [b](my%20notes.md#set-up--run) [c](my%20notes.md#twice-1) [d](my%20notes.md#own)',
         ),
         'a heading after a byte-order mark': '\uFEFF# One\r\n\r\nTwo\r\n---\r\n[a](#one) [b](#two)\r\n',
+        'old Mac line ends': 'Text.\r\r# One\r[a](#one)\r```\r[b](gone.md)\r```',
         code: '`[a](gone.md)`\n\n~~~\n[b](gone.md)\n~~~\n\n    [c](gone.md)\n\n- item\n  ```\n  [d](gone.md)\n  ```\n<!-- [e](gone.md) -->',
         'other sites and site routes':
           '[a](https://example.com/x.md) [b](mailto:a@example.com) [c](/guide/start) [d](start.html) [e](../../../../issues)',
@@ -70,6 +71,7 @@ checkTables(
         'scripts that exist, and commands':
           '`npm run test:unit -- -u`, `yarn install`, `pnpm tsc`, `bun run a.ts`, `npm run <script>`',
         'a code block': '```sh\nnpm run gone\n```',
+        'a tutorial': '```json\n{ "scripts": { "dev": "vite" } }\n```\nRun `npm run dev`.',
         "the reader's project": 'Run `npm run dev` in your project.',
         'a changelog': { 'CHANGELOG.md': '`npm run gone`' },
       },

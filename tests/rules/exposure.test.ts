@@ -98,6 +98,8 @@ const { output } = checkTables({
     valid: {
       placeholders:
         "use('/home/user/projects/a', '/Users/yourname/a', 'C:\\\\Users\\\\Public\\\\a', '/home/runner/work/a');",
+      'a container': { 'run.sh': `docker exec app ls ${home('home')}` },
+      'sample output': { 'a.md': `~~~\nLoading config from ${home('Users')}\n~~~` },
       'URLs and routes': `use('https://acme.io${home('home')}', './pages${home('home')}', '/home/settings/profile');`,
       'a test': { 'a.test.ts': `use('${home('Users')}');` },
     },

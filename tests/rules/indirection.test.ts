@@ -1,4 +1,3 @@
-import { expect } from 'vitest';
 import { checkTables, having } from './tables.ts';
 
 const load = 'export function load(id: number) { return { id }; }\n';
@@ -39,6 +38,7 @@ checkTables(
         'a bound receiver': 'const cache = new Map();\nconst has = (key) => cache.has(key);\nhas(1);',
         'a callback with fewer arguments': `${parse}['1'].map(read);`,
         'a member of an interface': wrap(get, 'use({ get });'),
+        'one whose module is mocked': { ...wrap(get), 'a.test.ts': "vi.mock('./get');" },
         'a private parameter':
           'function walk(n, depth = 0) { return n + depth; }\nfunction start(n) { return walk(n); }\nstart(1);',
         'a narrowed generic':
@@ -76,10 +76,6 @@ checkTables(
           'get',
         ],
         'fewer arguments, when only called': [`${parse}read('1');`, 'read'],
-        'one whose module is mocked, with no automatic fix': [
-          { ...wrap(get), 'a.test.ts': "vi.mock('./get');" },
-          expect.not.objectContaining({ remedy: expect.anything() }),
-        ],
         CommonJS: [
           {
             'load.cjs': 'function load(id) { return { id }; }\nmodule.exports = { load };',
@@ -118,6 +114,10 @@ checkTables(
               "import type { Timer } from './all';\nclass Real implements Timer { now() { return 1; } }\nnew Real();",
           },
           { symbol: 'Clock', message: having('Real in src/') },
+        ],
+        'one that repeats its class from another folder': [
+          { 'types/mail.ts': 'export interface IMail { post(): void }', 'mail.ts': "import type { IMail } from './types/mail';\nclass Mail implements IMail { post() {} }\nnew Mail();" },
+          'IMail',
         ],
         'an abstract class': [
           'abstract class Job { abstract run(): void }\nclass Mail extends Job { run() {} }\nnew Mail();',
@@ -165,6 +165,7 @@ checkTables(
         },
         'a decorator': '@Module() class A { static a() {} }\nA.a();',
         instanceof: `${maths}log(x instanceof Maths);`,
+        'public state': 'class A { static dir; static init() { A.dir = read(); } }\nA.init();',
         'a singleton': 'class A { private constructor() {} static one = new A(); }\nA.one;',
         'an injection token': `${maths}provide(Maths);`,
       },

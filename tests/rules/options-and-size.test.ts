@@ -50,7 +50,7 @@ checkTables(
         'a prop': [
           {
             'a.tsx':
-              'function Tag({ text, tone = "grey" }) { return <b>{text + tone}</b>; }\nshow(<Tag text={a} />, <Tag text={b} />);',
+              'function Tag({ text, tone = "grey" }) { return tone === "red" ? <b>{text}</b> : text; }\nshow(<Tag text={a} />, <Tag text={b} />);',
           },
           'Tag',
         ],

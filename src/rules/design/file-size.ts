@@ -4,6 +4,7 @@ import type { CodeContext, Span, Visitor } from '../../model/rule.ts';
 import { listOf } from '../../model/words.ts';
 import { commentsIn } from '../comments.ts';
 import { allNotes } from '../notes.ts';
+import { isComponentKit } from '../places.ts';
 import type { Rule } from '../rule.ts';
 import { PRODUCTION, sourceOf } from '../syntax.ts';
 
@@ -41,14 +42,14 @@ export const fileSize: Rule<{ lines: number }> = {
   summary: 'A file with more lines of code than `limits.fileLines` (600).',
   reason:
     'A long file has several jobs, and an agent reads only part of it before editing. Comments, blank lines, ' +
-    'imports, types and top-level data are not counted. Tests are exempt.',
+    'imports, types and top-level data are not counted. Tests and component kits are exempt.',
   roles: PRODUCTION,
   local: true,
   visit,
   conclude(context) {
     const limit = context.project.settings.limits.fileLines;
     for (const { file, lines } of allNotes(context)) {
-      if (lines <= limit) continue;
+      if (lines <= limit || isComponentKit(file)) continue;
       const longest = (context.project.modules.get(file)?.declarations ?? [])
         .map(({ name, line, endLine }) => ({ name, length: endLine - line + 1 }))
         .sort((a, b) => b.length - a.length)

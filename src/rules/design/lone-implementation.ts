@@ -1,12 +1,13 @@
 import type { Node } from 'oxc-parser';
 import type { CodeContext, Visitor } from '../../model/rule.ts';
 import { dottedName, isFunction } from '../../workspace/facts/syntax.ts';
+import { folderOf } from '../../workspace/paths.ts';
 import type { Project } from '../../workspace/project.ts';
 import { append } from '../../model/collections.ts';
 import { listOf } from '../../model/words.ts';
 import { allNotes } from '../notes.ts';
 import type { Rule } from '../rule.ts';
-import { keyOf } from '../syntax.ts';
+import { keyOf, PRODUCTION } from '../syntax.ts';
 import { survey } from './survey.ts';
 import { declaredAt, isDecorated, topLevel, type Declared } from './top-level.ts';
 import { describe, guardsBoundary, isInternal, placeOf, usagesIn, type Named, type Usage } from './usage.ts';
@@ -92,8 +93,14 @@ function visit(context: CodeContext<Note>): Visitor {
   };
 }
 
+function stemOf({ symbol }: Named): string {
+  return symbol.replace(/^(?:I|Base|Abstract|Default)(?=[A-Z])|(?:Interface|Impl(?:ementation)?|Base|Contract)$/g, '');
+}
+
 function isPort(project: Project, base: Named, usage: Usage, heir: Named): boolean {
   if (guardsBoundary(project, base.file, usage, heir.file) || base.symbol.endsWith('Port')) return true;
+  // A Store with a RedisStore in another folder names a role. An IStore with a Store only repeats it.
+  if (folderOf(base.file) !== folderOf(heir.file) && stemOf(base) !== stemOf(heir)) return true;
   return (PORT.test(base.file) && !PORT.test(heir.file)) || (ADAPTER.test(heir.file) && !ADAPTER.test(base.file));
 }
 
@@ -120,13 +127,13 @@ export const loneImplementation: Rule<Note> = {
   reason:
     'Every change is made twice, for a second implementation that never came. Exempt: those that a test imports, ' +
     'that an object or another class fits without saying so, that are mostly data, and ports whose implementer is ' +
-    'in another layer, package or adapter folder.',
+    'in another layer or package, or has a folder and a name of its own.',
   example: {
     invalid:
       'interface Mailer {\n  send(to: string): void;\n}\nclass SmtpMailer implements Mailer {\n  send(to: string) {}\n}',
     valid: 'class SmtpMailer {\n  send(to: string) {}\n}',
   },
-  roles: ['source', 'script', 'test', 'fixture', 'example'],
+  roles: [...PRODUCTION, 'test'],
   needs: [survey],
   visit,
   conclude(context) {

@@ -8,16 +8,16 @@ export interface Option {
   name: string;
   /** As in `Calls`. */
   slot: string;
-  optional: boolean;
+  optional?: true;
   /** Its default is a value that the code works with, not a switch or an empty one. */
-  isSetting: boolean;
-  at: Node;
+  isSetting?: true;
 }
 
-function isSetting(pattern: Node): boolean {
-  if (pattern.type !== 'AssignmentPattern') return false;
+function flagsOf(pattern: Node, isMarkedOptional: boolean | undefined): Pick<Option, 'optional' | 'isSetting'> {
+  if (pattern.type !== 'AssignmentPattern') return isMarkedOptional ? { optional: true } : {};
   const { right } = pattern;
-  return !isLiteral(right, true, false, null) && !(right.type === 'ObjectExpression' && right.properties.length === 0);
+  const isEmpty = right.type === 'ObjectExpression' && right.properties.length === 0;
+  return isEmpty || isLiteral(right, true, false, null) ? { optional: true } : { optional: true, isSetting: true };
 }
 
 /** The members of a type that is written in place, or that only this parameter uses. */
@@ -33,26 +33,21 @@ function ownMembers(type: Node | undefined, program: Program, text: string): Nod
 function propertiesOf(binding: Node, members: Node[], index: number): Option[] {
   const optionalKeys = new Set(members.filter((member) => 'optional' in member && member.optional).map(keyOf));
   const listed: Node[] = binding.type === 'ObjectPattern' ? binding.properties : members;
-  return listed.flatMap((at) => {
-    const name = keyOf(at);
-    const value = at.type === 'Property' ? at.value : at;
-    const optional = value.type === 'AssignmentPattern' || optionalKeys.has(name);
-    return name ? [{ name, slot: `${index}.${name}`, optional, isSetting: isSetting(value), at }] : [];
+  return listed.flatMap((member) => {
+    const name = keyOf(member);
+    const value = member.type === 'Property' ? member.value : member;
+    return name ? [{ name, slot: `${index}.${name}`, ...flagsOf(value, optionalKeys.has(name)) }] : [];
   });
 }
 
 function optionsAt(param: ParamPattern, index: number, program: Program, text: string): Option[] {
   const plain = param.type === 'TSParameterProperty' ? param.parameter : param;
   if (plain.type === 'RestElement') return [];
-  const hasDefault = plain.type === 'AssignmentPattern';
-  const binding = hasDefault ? plain.left : plain;
-  const optional = hasDefault || Boolean(binding.optional);
+  const binding = plain.type === 'AssignmentPattern' ? plain.left : plain;
   const whole = {
     name: dottedName(binding) || 'its options',
     slot: `${index}`,
-    optional,
-    isSetting: isSetting(plain),
-    at: param,
+    ...flagsOf(plain, binding.optional),
   };
   // A default that is not empty supplies properties itself.
   if (whole.isSetting) return [whole];

@@ -33,7 +33,7 @@ function adapts(usages: Usages, wrapper: Named, target: Named): boolean {
     return true;
   // As a value it fills a named place in an interface, or keeps a callback's extra arguments from the target.
   const { escapes, hidden } = usages.of(wrapper);
-  return escapes || (inner.arity > outer.arity && (hidden || !usages.of(target).exportedBy));
+  return escapes || hidden || (inner.arity > outer.arity && !usages.of(target).exportedBy);
 }
 
 function instruction(usages: Usages, wrapper: Named, target: Named): string {
@@ -53,7 +53,7 @@ export const passThrough: Rule<Wrapper> = {
   summary: 'A function that only forwards its parameters to another function of the repository.',
   reason:
     'It gives one behaviour two names, and a reader must open it to learn that it does nothing. Exempt: type guards, ' +
-    'overloads, methods, calls on a receiver, wrappers of packages, wrappers that are passed as a value or narrow ' +
+    'overloads, methods, calls on a receiver, wrappers of packages, wrappers that are passed as a value, mocked or narrow ' +
     'a generic type, deprecated aliases, and wrappers at the edge of a layer, domain or package.',
   example: {
     invalid:
@@ -81,7 +81,6 @@ export const passThrough: Rule<Wrapper> = {
       const usage = usages.of(wrapper);
       if (!target || !isInternal(context, wrapper) || adapts(usages, wrapper, target)) continue;
       if (guardsBoundary(project, file, usage, target.file)) continue;
-      const canInline = !usage.hidden && !drops;
       context.report({
         file,
         ...place,
@@ -89,7 +88,7 @@ export const passThrough: Rule<Wrapper> = {
         fix: instruction(usages, wrapper, target),
         related: [placeOf(project, target)],
         lines: place.endLine - place.line + 1,
-        remedy: canInline ? { kind: 'inline-function', target: callee } : undefined,
+        remedy: drops ? undefined : { kind: 'inline-function', target: callee },
       });
     }
   },

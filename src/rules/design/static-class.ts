@@ -25,13 +25,19 @@ function staticMembers(node: Class): string[] {
   return allStatic ? members.flatMap((member) => keyOf(member) ?? []) : [];
 }
 
+/** Other modules could not assign to it as an export. */
+function hasPublicState({ body, id }: Class, source: string): boolean {
+  const fields = body.body.filter((member) => member.type === 'PropertyDefinition' && member.accessibility !== 'private');
+  return fields.map(keyOf).some((name) => !name?.startsWith('#') && ['this', id?.name].some((owner) => source.includes(`${owner}.${name} = `)));
+}
+
 export const staticClass: Rule<Holder> = {
   id: 'design/static-class',
   severity: 'warning',
   summary: 'A class with only static members.',
   reason:
     'A module is already a namespace. In a class, unused members escape dead-code checks and bundlers. Exempt: ' +
-    'classes that extend or are extended, have a decorator, or are instantiated, tested with `instanceof` or passed ' +
+    'classes that extend or are extended, have a decorator or public state, or are instantiated, tested with `instanceof` or passed ' +
     'as a value.',
   example: {
     invalid: 'class Prices {\n  static withTax(net) {\n    return net * 1.2;\n  }\n}',
@@ -42,7 +48,8 @@ export const staticClass: Rule<Holder> = {
     Program(program) {
       for (const item of topLevelClasses(program)) {
         const members = staticMembers(item.value);
-        if (members.length === 0 || /\bnew this\b/.test(sourceOf(context, item.value))) continue;
+        const source = sourceOf(context, item.value);
+        if (members.length === 0 || /\bnew this\b/.test(source) || hasPublicState(item.value, source)) continue;
         context.note({ place: declaredAt(context, item), members: [...new Set(members)] });
       }
     },

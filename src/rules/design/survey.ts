@@ -156,6 +156,7 @@ export const survey: Rule<Survey> = {
   severity: 'off',
   summary: 'Notes how top-level names are used, for the rules that need it.',
   reason: 'It reports nothing itself.',
-  roles: ['source', 'script', 'test', 'fixture', 'example', 'config', 'migration', 'generated'],
+  // What any other file imports counts as escaping.
+  roles: [...PRODUCTION, 'test'],
   visit,
 };

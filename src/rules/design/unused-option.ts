@@ -5,6 +5,7 @@ import { count, listOf } from '../../model/words.ts';
 import { type FunctionNode } from '../../workspace/facts/syntax.ts';
 import { maskSecrets } from '../exposure/credentials.ts';
 import { allNotes } from '../notes.ts';
+import { isComponentKit } from '../places.ts';
 import type { ProjectContext, Rule } from '../rule.ts';
 import { keyOf, sourceOf } from '../syntax.ts';
 import { addCall, KNOWN_KEYS, mergeCalls, SPREAD, type Calls } from './calls.ts';
@@ -13,24 +14,16 @@ import { survey } from './survey.ts';
 import { freeFunctions, isDecorated, topLevelClasses } from './top-level.ts';
 import { isInternal, usagesIn } from './usage.ts';
 
-type Choice = Omit<Option, 'at'>;
-
 interface Callable {
   symbol: string;
   line: number;
   column: number;
-  options: Choice[];
+  options: Option[];
   /** The calls of a private method, which are all in its file. */
   calls?: Calls;
 }
 
 const SAME_LITERAL_CALLS = 3;
-
-/** With one caller, `timeout = 5000` is as good a way as any to name a constant. */
-const SETTING_CALLS = 2;
-
-/** Component kits, which are copied in whole and offer more than any one project takes. */
-const KIT = /(?:^|\/)components\/ui\/|(?:^|\/)ui\/(?:src\/)?(?:components|primitives)\//;
 
 /** Props that components offer by convention, or that come by other ways than attributes. */
 const CONVENTIONAL = /^(?:children|class(?:Name)?|style|ref|key|id|asChild|data-.*|aria-.*|_.*)$/;
@@ -45,12 +38,18 @@ function isPrivate(method: MethodDefinition): boolean {
   return method.kind === 'method' && (method.accessibility === 'private' || method.key.type === 'PrivateIdentifier');
 }
 
+/** Unless code branches on it, `timeout = 5000` is as good a way as any to name a constant. */
+function decides(name: string, source: string): boolean {
+  const conditions = source.match(/\b(?:if|switch|while) ?\([^\n]*|[\w$]+ (?:[=!]==?|[<>]=?|\?|&&) [\w$]*/g) ?? [];
+  return conditions.some((condition) => condition.split(/[^\w$]+/).includes(name));
+}
+
 function visit(context: CodeContext<Callable>): Visitor {
   const { program, text } = context;
   const note = (symbol: string, offset: number, fn: FunctionNode, calls?: Calls): void => {
     const options = optionsOf(fn, program, text)
       .filter(({ name }) => !CONVENTIONAL.test(name))
-      .map(({ at: _at, ...choice }) => choice);
+      .map((option) => (option.isSetting && !decides(option.name, sourceOf(context, fn)) ? { ...option, optional: undefined } : option));
     if (options.length > 0) context.note({ symbol, ...context.position(offset), options, calls });
   };
   for (const { name, id, value } of freeFunctions(context)) note(name, id.start, value);
@@ -101,15 +100,15 @@ function allCalls(
   return { ...mergeCalls(usage.calls), inProduction };
 }
 
-function isNeverSupplied({ slot, optional, isSetting }: Choice, { count, slots }: Calls, options: Choice[]): boolean {
-  if (!optional || slots[slot] || (isSetting && count < SETTING_CALLS)) return false;
+function isNeverSupplied({ slot, optional }: Option, { slots }: Calls, options: Option[]): boolean {
+  if (!optional || slots[slot]) return false;
   const [position = '', property] = slot.split('.');
   if (property === undefined) return true;
   // When the whole object is never supplied, that is the finding.
   return slots[position] ? slots[position][1] === KNOWN_KEYS : !options.some((other) => other.slot === position);
 }
 
-function sameLiteral({ slot }: Choice, calls: Calls): string | undefined {
+function sameLiteral({ slot }: Option, calls: Calls): string | undefined {
   const [filled, literal] = calls.slots[slot] ?? [];
   return filled === calls.count && literal !== KNOWN_KEYS ? literal : undefined;
 }
@@ -150,7 +149,8 @@ export const unusedOption: Rule<Callable> = {
   reason:
     'Flexibility that nobody uses is code that nobody has run. It covers functions, components, constructors and ' +
     'private methods, and counts calls in tests. Exempt: functions that are passed as a value, mocked, overloaded ' +
-    'or inherited, calls that spread their arguments, error classes, and component kits under `components/ui/`.',
+    'or inherited, calls that spread their arguments, error classes, component kits such as `components/ui/`, and ' +
+    'a default that only names a constant.',
   example: {
     invalid: "function greet(name, shout = false) {\n  return shout ? name.toUpperCase() : name;\n}\ngreet('Ada');",
     valid: "function greet(name) {\n  return name;\n}\ngreet('Ada');",
@@ -158,6 +158,6 @@ export const unusedOption: Rule<Callable> = {
   needs: [survey],
   visit,
   conclude(context) {
-    for (const callable of allNotes(context)) if (!KIT.test(callable.file)) judge(context, callable.file, callable);
+    for (const callable of allNotes(context)) if (!isComponentKit(callable.file)) judge(context, callable.file, callable);
   },
 };

@@ -23,19 +23,12 @@ export interface Usage {
   exportedBy?: 'module' | 'commonjs';
 }
 
-export interface Usages {
-  of(declaration: Named): Usage;
-  /** The declaration that a name in a file stands for, if it is in this repository. */
-  resolve(file: string, name: string): Named | undefined;
-  signatureOf(declaration: Named): Signature | undefined;
-}
-
 type Binding = Pick<ImportedName, 'name' | 'local' | 'as'>;
 
 /** Their templates use names too, and no rule sees those. */
 const COMPONENT_FILE = /\.(?:vue|svelte|astro)$/;
 
-class UsageIndex implements Usages {
+export class Usages {
   readonly #project: Project;
   readonly #surveys: ReadonlyMap<string, readonly Survey[]>;
   readonly #usages = new Map<string, Usage>();
@@ -71,6 +64,7 @@ class UsageIndex implements Usages {
     return usage;
   }
 
+  /** The declaration that a name in a file stands for, if it is in this repository. */
   resolve(file: string, name: string): Named | undefined {
     const [local = '', member] = name.split('.');
     const imported = this.#imports.get(file)?.get(local);
@@ -150,7 +144,7 @@ const indexes = new WeakMap<Project, Usages>();
 
 /** For rules that have `survey` among their `needs`. */
 export function usagesIn({ project, notesOf }: ProjectContext): Usages {
-  if (!indexes.has(project)) indexes.set(project, new UsageIndex(project, notesOf(survey)));
+  if (!indexes.has(project)) indexes.set(project, new Usages(project, notesOf(survey)));
   return indexes.get(project)!;
 }
 

@@ -59,7 +59,7 @@ function linksOf({ position, text }: TextContext, markdown: Markdown): Link[] {
     const written = match[1] ?? match[2]!;
     if (EXTERNAL.test(written) || PLACEHOLDER.test(written) || maskSecrets(written, text) !== written) return [];
     const [start] = match.indices![1] ?? match.indices![2]!;
-    if (/^\W*example:|\be\.g\./i.test(lineAround(prose, start))) return [];
+    if (/^\W*example:|\be\.g\.|\\`/i.test(lineAround(prose, start))) return [];
     const [, path = '', anchor = ''] = /^([^#?]*)(?:\?[^#]*)?(?:#(.*))?$/.exec(written) ?? [];
     const decoded = unescape(path.replace(/\\([ ()_[\]])/g, '$1'));
     return [{ path: decoded, anchor: unescape(anchor), ...position(start), start, end: start + path.length }];

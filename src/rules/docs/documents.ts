@@ -27,7 +27,7 @@ export function describesToday(file: string): boolean {
 
 /** A line that speaks of something as an example, as still to be made, or as gone. */
 export function isHypothetical(line: string): boolean {
-  return /\be\.g\b|example|such as|\blike\b|\byour?\b|\b(?:creat|generat|remov|delet|renam|mov|replac|propos)(?:e|es|ed|ing)\b|\b(?:add|new|old|formerly|previously|legacy|future|planned|optional|if|would|could|never|not|no)\b|n't/i.test(
+  return /\be\.g\b|example|such as|\brepo(?:sitory)?,|\blike\b|\byour?\b|\b(?:creat|generat|remov|delet|renam|mov|replac|propos)(?:e|es|ed|ing)\b|\b(?:add|new|old|formerly|previously|legacy|future|planned|optional|if|would|could|never|not|no)\b|n't/i.test(
     line.replace(/`[^`]*`/g, ''),
   );
 }

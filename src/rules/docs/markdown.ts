@@ -33,9 +33,9 @@ function parse(text: string): Markdown {
     parser = markdownIt()({ html: false });
     parser.core.ruler.enableOnly(['normalize', 'block']);
   }
-  const body = text.replace(FRONT_MATTER, blank).replace(/^\uFEFF/, ' ');
+  const body = text.replace(/\r(?!\n)/g, '\n').replace(FRONT_MATTER, blank).replace(/^\uFEFF/, ' ');
   const lines = body.split('\n');
-  const tokens = parser.parse(body.replace(/\r(?!\n)/g, ' '), {});
+  const tokens = parser.parse(body, {});
   for (const { type, map } of tokens) {
     if (!map || (type !== 'fence' && type !== 'code_block')) continue;
     for (let line = map[0]; line < map[1] && line < lines.length; line++) lines[line] = ' '.repeat(lines[line]!.length);

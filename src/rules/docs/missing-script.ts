@@ -16,6 +16,7 @@ interface Mention {
 const RUNS_SCRIPT =
   /(?:^|[\s;&|])(?:(?:npm|pnpm|yarn|bun) run(?:-script)? (?:-s |--silent )?(\w[\w:-]*\w)|(?:pnpm|yarn) (\w[\w-]*:[\w:-]*\w))(?=$|[\s;&|])/g;
 const PLACEHOLDER = /^(?:script|scripts?[-_]?name|name|command|task|foo|bar|xxx|(?:my|your|some)[-:].*)$/i;
+const NOT_OURS = /\be\.g\b|example|such as|etc\.|your (?:own )?(?:project|app|repo|package)|\b(?:add|remove|rename)d?\b|no longer/i;
 
 export const missingScript: Rule<Mention> = {
   id: 'docs/missing-script',
@@ -23,7 +24,7 @@ export const missingScript: Rule<Mention> = {
   summary: 'A command such as `npm run check` in backticks, when no package.json has that script.',
   reason:
     'An agent that cannot run the check it was told to run skips it. Exempt: code blocks, changelogs, plans and ' +
-    "reports, placeholders, and lines about an example or about the reader's own project.",
+    "reports, placeholders, scripts that the document itself defines, and lines about an example or about the reader's own project.",
   roles: ['doc'],
   read({ file, text, position, note }) {
     if (!describesToday(file) || !/npm |yarn |bun /.test(text)) return;
@@ -34,12 +35,7 @@ export const missingScript: Rule<Mention> = {
         const script = match[1] ?? match[2]!;
         if (seen.has(script) || PLACEHOLDER.test(script) || code.includes('--if-present')) continue;
         seen.add(script);
-        if (
-          /\be\.g\b|example|such as|etc\.|your (?:own )?(?:project|app|repo|package)|\b(?:add|remove|rename)d?\b|no longer/i.test(
-            lineAround(prose, start).replace(/`[^`]*`/g, ''),
-          )
-        )
-          continue;
+        if (text.includes(`"${script}":`) || NOT_OURS.test(lineAround(prose, start).replace(/`[^`]*`/g, ''))) continue;
         note({ script: maskSecrets(script, text), ...position(start) });
       }
     }

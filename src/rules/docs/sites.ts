@@ -12,7 +12,7 @@ const SITE_SETTINGS = [
   '_config.yml',
   'mint.json',
   'docs.json',
-  'book.toml',
+  'book.toml', 'hugo.toml', '.eleventy.js', 'eleventy.config.js',
   '_sidebar.md',
 ];
 

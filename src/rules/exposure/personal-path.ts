@@ -1,3 +1,4 @@
+import { isMarkdown, readMarkdown } from '../docs/markdown.ts';
 import type { Rule } from '../rule.ts';
 import { PRODUCTION } from '../syntax.ts';
 
@@ -10,6 +11,9 @@ const STARTS_PATH = /(?:^|[\s"'`=(,>[]|[^/]:|file:\/\/)$/;
 const ON_DISK =
   /^[^\s"'`]*?(?:\/(?:\.\w|(?:projects?|code|dev|src|work(?:space)?|repos?|git(?:hub)?|documents|desktop|downloads|bin|data|apps?)\b)|\.\w{1,5}(?![\w/]))/i;
 
+/** Words before a path in a code block: a program's output, not a command or a setting. */
+const SAMPLE_OUTPUT = /(?:[a-z]{2,} ){2}(?:from|as|at|to|in) ['"]?$/i;
+
 /** Stand-ins for a person, and the accounts of machines and containers. */
 const NOBODY =
   /^(?:(?:your|my|some|other|test|example|sample|current|the)[\w.-]*|[\w.-]*(?:user|name)s?\d*|you|me|x+|[a-z]|foo|bar|baz|(?:john|jane|joe)[\w.-]*|alice|bob|dev|developer|demo|admin|administrator|guest|shared|public|default|runner|runneradmin|node|nodejs|app|ubuntu|debian|vscode|codespace|coder|gitpod|circleci|travis|jenkins|linuxbrew|vagrant|docker|deploy|git|pi|www|web|site|projects?|agent|sandbox|jovyan|root)$/i;
@@ -20,14 +24,16 @@ export const personalPath: Rule = {
   summary: "An absolute path into somebody's home folder.",
   reason:
     'It works on one machine only, and gives away a user name. Exempt: placeholders such as `/home/user/`, the ' +
-    'accounts of CI runners and containers, URL paths, and tests. Each file is reported once.',
+    'accounts of CI runners and containers, URL paths, sample output in documents, and tests. Each file is reported once.',
   roles: [...PRODUCTION, 'config', 'migration', 'doc', 'other'],
   read({ file, text, report }) {
     if (!text.includes('Users') && !text.includes('/home/')) return;
     if (/(?:^|\/)(?:__)?tests?(?:__)?\/|Dockerfile|compose|devcontainer/i.test(file)) return;
+    const isAboutContainers = /docker|container/i.test(`${file} ${text}`);
     const paths = [...text.matchAll(HOME)].filter(({ 0: path, 1: user = '', index }) => {
       if (NOBODY.test(user) || !STARTS_PATH.test(text.slice(Math.max(0, index - 8), index))) return false;
-      return !path.startsWith('/home') || ON_DISK.test(text.slice(index, index + 200));
+      if (isMarkdown(file) && SAMPLE_OUTPUT.test(text.slice(Math.max(0, index - 80), index)) && readMarkdown(text).prose[index] === ' ') return false;
+      return !path.startsWith('/home') || !isAboutContainers && ON_DISK.test(text.slice(index, index + 200));
     });
     const [first] = paths;
     if (!first) return;

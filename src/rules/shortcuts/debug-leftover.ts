@@ -17,9 +17,9 @@ const STARTS_LIKE_CODE =
 /** A formula, or a sample of another language, can parse too. */
 const ONLY_IN_CODE = /[;{]\s*$|\b(?:const|let|await|return|import|this|console)\b|=>/;
 
-/** An introduction with these words, or ending in a colon, offers the code to the reader. */
+/** An introduction with these words, or ending in a colon, offers the code to the reader. So may one that we cannot read. */
 const KEPT_TO_READ =
-  /example|e\.g\.|usage|uncomment|enable|restore|instead|like|equivalent|same as|todo|fixme|note|until|because|debug|would|:\s*$/im;
+  /example|e\.g\.|usage|uncomment|enable|restore|instead|like|equivalent|same as|todo|fixme|note|until|because|debug|would|:\s*$|[^\P{L}\p{sc=Latin}]/imu;
 
 /** Line comments that follow one another and have their lines to themselves. */
 function runsOf({ comments, text }: CodeContext): Comment[][] {
@@ -79,11 +79,14 @@ export const debugLeftover: Rule = {
   },
   roles: PRODUCTION,
   visit: (context) => ({
-    Program: () => runsOf(context).forEach((run) => checkRun(context, run)),
+    // A file with no code at all is a dead file.
+    Program: ({ body }) => body.length > 0 && runsOf(context).forEach((run) => checkRun(context, run)),
     DebuggerStatement(node) {
+      const symbol = functionName(context.ancestors);
+      if (/debug|breakpoint/i.test(symbol ?? '')) return;
       context.report({
         at: node,
-        symbol: functionName(context.ancestors),
+        symbol,
         message: 'A debugger statement was left in.',
         fix: 'Delete it.',
         edits: removal(context, node),

@@ -16,6 +16,7 @@ interface Course {
 
 const BOUNDED =
   /signal|abort|cancel|deadline|back.?off|\b(?!set|clear)\w*timeout|Date\.now|performance\.now|\*\*|\*=|Math\.pow|\bprompt|question/i;
+const MAY_RETRY = /catch|while ?\(|for ?\( ?;/;
 const COMPARES = /[^=]>|</;
 
 function isForever({ test }: Loop): boolean {
@@ -93,7 +94,9 @@ function retriesItself(context: CodeContext, call: CallExpression): boolean {
 
 function visit(context: CodeContext): Visitor {
   const { text, ancestors } = context;
+  if (!MAY_RETRY.test(text)) return {};
   const courses = new Map<Node, Course>();
+  /** How many handlers of failure the walk is in. */
   let handlers = 0;
   const report = (at: Node): void =>
     context.report({
@@ -123,7 +126,6 @@ function visit(context: CodeContext): Visitor {
       if (node.type !== 'ThrowStatement' || !isCaught) courses.get(around[index]!)?.exits.push(inside);
     }
   };
-  if (!text.includes('catch') && !text.includes('await')) return {};
   const isCatchCall = (call: CallExpression): boolean => keyOf(call.callee) === 'catch';
   return {
     WhileStatement: enter,

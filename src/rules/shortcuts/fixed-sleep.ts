@@ -1,11 +1,15 @@
 import type { Node } from 'oxc-parser';
 import { proseAround } from '../comments.ts';
+import { isMock } from '../places.ts';
 import type { Rule } from '../rule.ts';
 import { functionName } from '../syntax.ts';
 import { isLoop, waitArguments, withinFunction } from './waits.ts';
 
 /** Anything shorter only yields to the event loop. */
 const SHORTEST_MS = 10;
+
+/** In a component, a wait this short times something that the user sees. */
+const LONGEST_EFFECT_MS = 400;
 
 /** Waits where the passing of time is the point. */
 const ON_PURPOSE =
@@ -23,7 +27,7 @@ export const fixedSleep: Rule = {
   reason:
     'It is too long on a good day and too short on a bad one. Exempt: a computed delay, a pause in a polling loop ' +
     'or before a retry, a wait with an abort signal, a wait whose comment names a rate limit, an animation or the ' +
-    'like, and tests.',
+    'like, a short wait in a component, mocks and tests.',
   example: {
     invalid: 'server.listen(80);\nawait new Promise((resolve) => setTimeout(resolve, 2000));',
     valid: "server.listen(80);\nawait once(server, 'listening');",
@@ -33,9 +37,10 @@ export const fixedSleep: Rule = {
       const [duration, ...options] = waitArguments(node.argument) ?? [];
       const ms = duration ? constantOf(duration) : NaN;
       if (!(ms >= SHORTEST_MS) || options.length > 0) return;
+      if (ms <= LONGEST_EFFECT_MS && /\.(?:[jt]sx|vue|svelte)$/.test(context.file)) return;
       if (withinFunction(context.ancestors).some((outer) => isLoop(outer) || outer.type === 'CatchClause')) return;
       const symbol = functionName(context.ancestors);
-      if (ON_PURPOSE.test(`${symbol} ${proseAround(context, node)}`)) return;
+      if (isMock(context.file) || ON_PURPOSE.test(`${symbol} ${proseAround(context, node)}`)) return;
       context.report({
         at: node,
         symbol,

@@ -62,6 +62,8 @@ function visit(context: CodeContext<Stub>): Visitor {
     if (UNFINISHED.test(symbol ?? '') || fn.returnType?.typeAnnotation.type === 'TSNeverKeyword') return;
     const stub = { symbol, message: `${symbol} ${symptom}.`, fix: 'Write it, or delete it and whatever calls it.' };
     const owner = context.ancestors.at(-3);
+    // The subclasses of a class with no declaration cannot be traced.
+    if (owner?.type === 'ClassExpression') return;
     if (owner?.type !== 'ClassDeclaration' || !owner.id) context.report({ at: fn, ...stub });
     else if (!isBase(owner)) context.note({ ...stub, ...context.position(parent.start), owner: owner.id.name });
   }

@@ -3,11 +3,15 @@ import type { CodeContext, Span } from '../../model/rule.ts';
 import { dottedName, isFunction } from '../../workspace/facts/syntax.ts';
 import { proseAbove, proseBeside } from '../comments.ts';
 import type { Rule } from '../rule.ts';
-import { functionName, keyOf, lastName, PRODUCTION, sourceOf, statementsOf, unwrap } from '../syntax.ts';
+import { functionName, keyOf, lastName, sourceOf, statementsOf, unwrap } from '../syntax.ts';
 
+const NEARBY = 2000;
 const PUT_OFF = /^(?:todo|fixme|xxx)\b/i;
 const TEARDOWN =
   /^(?:close|kill|stop|cancel|abort|destroy|dispose|disconnect|detach|release|terminate|unlink|rm(?:dir)?|clean[uU]?p?|end$|unsubscribe|unref)(?![a-z])/;
+
+/** These reject when the user dismisses them or the browser declines. */
+const USER_MAY_REFUSE = /(?:^|\.)(?:play|alert|confirm|show[A-Z]\w*|requestFullscreen|\$?router\.(?:push|replace))$/;
 
 /** A comment above the statement usually says what it does. These words show that it speaks of failure. */
 const ABOUT_FAILURE =
@@ -52,12 +56,14 @@ function onlyTearsDown(node: Node): boolean {
 /** `try { return a(); } catch {}` with more to come: what follows is the handling. */
 function fallsThrough({ block, end }: TryStatement, parent: Node): boolean {
   const hasMore = parent.type === 'BlockStatement' && parent.body.at(-1)!.end > end;
-  return hasMore && block.body.at(-1)?.type === 'ReturnStatement';
+  const last = block.body.at(-1);
+  return hasMore && (last?.type === 'IfStatement' ? last.consequent : last)?.type === 'ReturnStatement';
 }
 
 /** `promise.catch(…)` only marks a promise as handled when other code goes on to use it. */
 function isUsedElsewhere(context: CodeContext, promise: Node): boolean {
-  const scope = sourceOf(context, context.ancestors.findLast(isFunction) ?? context.program);
+  const { start, end } = context.ancestors.findLast(isFunction) ?? context.program;
+  const scope = context.text.slice(Math.max(start, promise.start - NEARBY), Math.min(end, promise.end + NEARBY));
   const name = lastName(promise);
   return (scope.match(/[\w$]+/g) ?? []).filter((word) => word === name).length > 2;
 }
@@ -67,6 +73,7 @@ function checkHandler(context: CodeContext, call: CallExpression): Node | undefi
   const statement = handler && droppingStatement(context.ancestors);
   if (!handler || !statement || call.callee.type !== 'MemberExpression') return undefined;
   const promise = call.callee.object;
+  if (promise.type === 'CallExpression' && USER_MAY_REFUSE.test(sourceOf(context, promise.callee))) return undefined;
   if (onlyTearsDown(promise) || (lastName(promise) && isUsedElsewhere(context, promise))) return undefined;
   return isExplained(context, handler, statement) ? undefined : handler;
 }
@@ -78,12 +85,11 @@ export const swallowedError: Rule = {
   reason:
     'It hides every failure, not only the one that its author expected. Exempt: a comment in it or beside it, a ' +
     'comment above that speaks of failure, a fallback value or a fallback that follows, and code that only closes ' +
-    'or cleans up.',
+    'or cleans up, runs while another error is handled, or asks the user. Tests and scripts are exempt too.',
   example: {
     invalid: 'try {\n  save();\n} catch {}',
     valid: 'try {\n  save();\n} catch {\n  // A full disk only costs us the cache.\n}',
   },
-  roles: PRODUCTION,
   visit(context) {
     const report = (at: Span, what: string): void =>
       context.report({
@@ -97,6 +103,8 @@ export const swallowedError: Rule = {
         const { block, handler } = node;
         if (!handler?.body.body.every(({ type }) => type === 'EmptyStatement')) return;
         if (onlyTearsDown(block) || fallsThrough(node, context.ancestors.at(-1)!)) return;
+        // While one error is being handled, a second must not take its place.
+        if (context.ancestors.some(({ type }) => type === 'CatchClause')) return;
         if (!isExplained(context, handler, node)) report(handler, 'empty catch');
       },
       CallExpression(node) {

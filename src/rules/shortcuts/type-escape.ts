@@ -2,6 +2,7 @@ import type { Comment, TSAsExpression, TSTypeAssertion } from 'oxc-parser';
 import type { CodeContext, Span, Visitor } from '../../model/rule.ts';
 import { textOf } from '../../workspace/facts/syntax.ts';
 import { proseAround } from '../comments.ts';
+import { isMock } from '../places.ts';
 import type { Rule } from '../rule.ts';
 import { functionName } from '../syntax.ts';
 
@@ -10,6 +11,7 @@ const BLANKET_DISABLE = /^\s*((?:es|ox)lint-disable(?:-next-line|-line)?|tslint:
 const OR_EXPLAIN = 'If there is no other way, say why in a comment above it.';
 
 function visit(context: CodeContext): Visitor {
+  if (isMock(context.file)) return {};
   const reportedLines = new Set<number>();
   const report = (at: Span, message: string, fix: string): void => {
     const { line } = context.position(at.start);
@@ -59,7 +61,7 @@ export const typeEscape: Rule = {
   summary: '`as any`, a double cast, `@ts-ignore`, `@ts-nocheck` or a lint disable that names no rule.',
   reason:
     'It is the quickest way to make a check pass while leaving the fault in, and the next agent copies it. Exempt: ' +
-    'a reason in a comment on that line or directly above it, and tests.',
+    'a reason in a comment on that line or directly above it, mocks and tests.',
   example: {
     invalid: 'const port = (settings as any).port;',
     valid: "const port = 'port' in settings ? settings.port : 80;",

@@ -5,7 +5,7 @@ import { leftOf } from './test-calls.ts';
 
 /** Names of calls that fail a test: by asserting, or by throwing when what they look for is not there. */
 const ASSERTS =
-  /[aA]ssert|[eE]xpect|^(?:should|must|verify|check|ensure|confirm|cy|ok|fail|throws|rejects|resolves|invariant|attest)(?![a-z])|^(?:not|deep|strict)\w*Equal$|^equal$|^doesNot|^(?:get|find)(?:All)?By[A-Z]|^waitFor(?!Timeout)|[sS]napshot/;
+  /[aA]ssert|[eE]xpect|^(?:should|must|verify|check|ensure|confirm|cy|ok|fail|throws|rejects|resolves|invariant|attest)(?![a-z])|^(?:not|deep|strict)\w*Equal$|^equal$|^doesNot|^exec(?:a|File\w*|Sync|Async)$|^(?:get|find)(?:All)?By[A-Z]|^waitFor(?!Timeout)|[sS]napshot/;
 const COMPARES = /^(?:toBe|toEqual|toStrictEqual|equal|equals|strictEqual|deepEqual|deepStrictEqual|eql)$/;
 
 function isSameConstant(a: Node | undefined, b: Node | undefined): boolean {

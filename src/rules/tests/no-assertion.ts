@@ -16,7 +16,7 @@ type Suspect = Pick<Draft, 'line' | 'column' | 'symbol' | 'message'> & { calls: 
 
 const TYPE_TEST = /@ts-expect-error|\bsatisfies\b|\btype \w+ = /;
 const SMOKE_TEST =
-  /\b(?:not|n't|never|without|no) (?:\w+ )?(?:throw|crash|error|fail|reject|hang|exception)|successfully|^accepts|compiles|type.?check|\btypes?\b/i;
+  /\b(?:not|n't|never|without|no) (?:\w+ )?(?:throw|crash|error|fail|reject|hang|exception)|successfully|^accepts|\bresolves?\b|compiles|type.?check|\btypes?\b/i;
 const ONLY_RUNS = /(?:not|n't|without) (?:throw|crash)|would throw|no errors? (?:is|are|should be )?thrown/i;
 const FINDS_CALLS = /(?<![\w$.])[\w$]+(?=(?:\??\.[\w$]+)*\s*[(<`])/g;
 const ASSERTION_LIBRARY =
