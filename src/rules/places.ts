@@ -2,7 +2,9 @@
 
 /** Component kits are copied in whole, and offer more than any one project takes. */
 export function isComponentKit(file: string): boolean {
-  return /(?:^|\/)(?:components\/(?:ui|(?:ai-)?elements)|(?:shared|common)\/(?:\w+\/)?ui|ui\/(?:src\/)?(?:components|primitives))\//.test(file);
+  return /(?:^|\/)(?:components\/(?:ui|(?:ai-)?elements)|(?:shared|common)\/(?:\w+\/)?ui|ui\/(?:src\/)?(?:components|primitives))\//.test(
+    file,
+  );
 }
 
 export function isMock(file: string): boolean {

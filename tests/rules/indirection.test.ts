@@ -39,6 +39,11 @@ checkTables(
         'a callback with fewer arguments': `${parse}['1'].map(read);`,
         'a member of an interface': wrap(get, 'use({ get });'),
         'one whose module is mocked': { ...wrap(get), 'a.test.ts': "vi.mock('./get');" },
+        'a seam that only tests use': {
+          'load.ts': load,
+          'get.ts': `import { load } from './load';\n${get}`,
+          'a.test.ts': "import { get } from './get';\nget(1);",
+        },
         'a private parameter':
           'function walk(n, depth = 0) { return n + depth; }\nfunction start(n) { return walk(n); }\nstart(1);',
         'a narrowed generic':
@@ -116,7 +121,11 @@ checkTables(
           { symbol: 'Clock', message: having('Real in src/') },
         ],
         'one that repeats its class from another folder': [
-          { 'types/mail.ts': 'export interface IMail { post(): void }', 'mail.ts': "import type { IMail } from './types/mail';\nclass Mail implements IMail { post() {} }\nnew Mail();" },
+          {
+            'types/mail.ts': 'export interface IMail { post(): void }',
+            'mail.ts':
+              "import type { IMail } from './types/mail';\nclass Mail implements IMail { post() {} }\nnew Mail();",
+          },
           'IMail',
         ],
         'an abstract class': [

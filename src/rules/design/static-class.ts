@@ -27,8 +27,14 @@ function staticMembers(node: Class): string[] {
 
 /** Other modules could not assign to it as an export. */
 function hasPublicState({ body, id }: Class, source: string): boolean {
-  const fields = body.body.filter((member) => member.type === 'PropertyDefinition' && member.accessibility !== 'private');
-  return fields.map(keyOf).some((name) => !name?.startsWith('#') && ['this', id?.name].some((owner) => source.includes(`${owner}.${name} = `)));
+  const fields = body.body.filter(
+    (member) => member.type === 'PropertyDefinition' && member.accessibility !== 'private',
+  );
+  return fields
+    .map(keyOf)
+    .some(
+      (name) => !name?.startsWith('#') && ['this', id?.name].some((owner) => source.includes(`${owner}.${name} = `)),
+    );
 }
 
 export const staticClass: Rule<Holder> = {

@@ -49,7 +49,9 @@ function visit(context: CodeContext<Callable>): Visitor {
   const note = (symbol: string, offset: number, fn: FunctionNode, calls?: Calls): void => {
     const options = optionsOf(fn, program, text)
       .filter(({ name }) => !CONVENTIONAL.test(name))
-      .map((option) => (option.isSetting && !decides(option.name, sourceOf(context, fn)) ? { ...option, optional: undefined } : option));
+      .map((option) =>
+        option.isSetting && !decides(option.name, sourceOf(context, fn)) ? { ...option, optional: undefined } : option,
+      );
     if (options.length > 0) context.note({ symbol, ...context.position(offset), options, calls });
   };
   for (const { name, id, value } of freeFunctions(context)) note(name, id.start, value);
@@ -158,6 +160,7 @@ export const unusedOption: Rule<Callable> = {
   needs: [survey],
   visit,
   conclude(context) {
-    for (const callable of allNotes(context)) if (!isComponentKit(callable.file)) judge(context, callable.file, callable);
+    for (const callable of allNotes(context))
+      if (!isComponentKit(callable.file)) judge(context, callable.file, callable);
   },
 };

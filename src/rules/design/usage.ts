@@ -148,7 +148,7 @@ export function usagesIn({ project, notesOf }: ProjectContext): Usages {
   return indexes.get(project)!;
 }
 
-/** Whether all of a declaration's users are in this repository, and it has some. Dead code has rules of its own. */
+/** Whether all of a declaration's users are in this repository. What only tests or nothing use has rules of its own. */
 export function isInternal(context: ProjectContext, declaration: Named): boolean {
   const { project } = context;
   const { file, symbol } = declaration;
@@ -156,7 +156,7 @@ export function isInternal(context: ProjectContext, declaration: Named): boolean
   // What a CommonJS entry publishes is not traced, so whatever is passed on may be published.
   if (exportedBy === 'commonjs' && (hidden || escapes)) return false;
   if (exportedBy && project.isEntry(file)) return false;
-  return !project.isPublished(file, symbol) && project.isLive(file, symbol);
+  return !project.isPublished(file, symbol) && project.isShipped(file, symbol);
 }
 
 /** Whether a layer, a domain or a package parts the middleman, or any of its users, from what stands behind it. */

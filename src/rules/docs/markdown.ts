@@ -33,7 +33,10 @@ function parse(text: string): Markdown {
     parser = markdownIt()({ html: false });
     parser.core.ruler.enableOnly(['normalize', 'block']);
   }
-  const body = text.replace(/\r(?!\n)/g, '\n').replace(FRONT_MATTER, blank).replace(/^\uFEFF/, ' ');
+  const body = text
+    .replace(/\r(?!\n)/g, '\n')
+    .replace(FRONT_MATTER, blank)
+    .replace(/^\uFEFF/, ' ');
   const lines = body.split('\n');
   const tokens = parser.parse(body, {});
   for (const { type, map } of tokens) {

@@ -16,7 +16,8 @@ interface Mention {
 const RUNS_SCRIPT =
   /(?:^|[\s;&|])(?:(?:npm|pnpm|yarn|bun) run(?:-script)? (?:-s |--silent )?(\w[\w:-]*\w)|(?:pnpm|yarn) (\w[\w-]*:[\w:-]*\w))(?=$|[\s;&|])/g;
 const PLACEHOLDER = /^(?:script|scripts?[-_]?name|name|command|task|foo|bar|xxx|(?:my|your|some)[-:].*)$/i;
-const NOT_OURS = /\be\.g\b|example|such as|etc\.|your (?:own )?(?:project|app|repo|package)|\b(?:add|remove|rename)d?\b|no longer/i;
+const NOT_OURS =
+  /\be\.g\b|example|such as|etc\.|your (?:own )?(?:project|app|repo|package)|\b(?:add|remove|rename)d?\b|no longer/i;
 
 export const missingScript: Rule<Mention> = {
   id: 'docs/missing-script',

@@ -12,7 +12,10 @@ const SITE_SETTINGS = [
   '_config.yml',
   'mint.json',
   'docs.json',
-  'book.toml', 'hugo.toml', '.eleventy.js', 'eleventy.config.js',
+  'book.toml',
+  'hugo.toml',
+  '.eleventy.js',
+  'eleventy.config.js',
   '_sidebar.md',
 ];
 

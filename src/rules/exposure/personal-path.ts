@@ -32,8 +32,13 @@ export const personalPath: Rule = {
     const isAboutContainers = /docker|container/i.test(`${file} ${text}`);
     const paths = [...text.matchAll(HOME)].filter(({ 0: path, 1: user = '', index }) => {
       if (NOBODY.test(user) || !STARTS_PATH.test(text.slice(Math.max(0, index - 8), index))) return false;
-      if (isMarkdown(file) && SAMPLE_OUTPUT.test(text.slice(Math.max(0, index - 80), index)) && readMarkdown(text).prose[index] === ' ') return false;
-      return !path.startsWith('/home') || !isAboutContainers && ON_DISK.test(text.slice(index, index + 200));
+      if (
+        isMarkdown(file) &&
+        SAMPLE_OUTPUT.test(text.slice(Math.max(0, index - 80), index)) &&
+        readMarkdown(text).prose[index] === ' '
+      )
+        return false;
+      return !path.startsWith('/home') || (!isAboutContainers && ON_DISK.test(text.slice(index, index + 200)));
     });
     const [first] = paths;
     if (!first) return;
