@@ -52,7 +52,9 @@ export function readHistories(files: StateFiles): Promise<IssueHistory[]> {
 }
 
 export async function saveHistories(state: State, histories: readonly IssueHistory[]): Promise<void> {
-  await state.update('Record the history of gaps', () => ({ [HISTORIES]: toLines(histories) }));
+  // Parsing puts the keys in one order, so that the same histories are the same text.
+  const text = toLines(histories.map((history) => historySchema.parse(history)));
+  await state.update('Record the history of gaps', () => ({ [HISTORIES]: text }));
 }
 
 const cursorFile = (tracker: Tracker): string => `gaps/cursor-${tracker.name}.json`;

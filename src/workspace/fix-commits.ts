@@ -57,7 +57,7 @@ const REVERT = /^revert\b(?:\([^)]*\))?!?:?\s*"?(.*)/i;
 const CHORE_SCOPE =
   /^(deps(-dev)?|ci|docs?|jsdoc|readme|lint|style|build|release|chore|tests?|examples?|typos?|logs?|logging)$/i;
 const CHORE_WORDS =
-  /\b(typos?|spelling|wording|grammar|e?s?lint(ing|er)?|prettier|jsdoc|unused (import|variable)s?|(build|compile|compilation|tsc) (error|failure|issue)s?)\b|^(bump|upgrade)\b/i;
+  /\b(typos?|spelling|wording|grammar|e?s?lint(ing|er)?|prettier|jsdoc|unused|not used|un-?needed|unnecessary (import|code)s?|(bundle|code) size|(build|compile|compilation|tsc) (error|failure|issue)s?)\b|^(bump|upgrade|refactor|clean ?up|simplify)\b/i;
 const REVERTED_CHORE = /^(chore|docs?|ci|build|style|test|revert)\b/i;
 
 /** Whether a commit's subject says that the product was wrong. */

@@ -31,7 +31,7 @@ async function fixesSince(
   const known = await findCommit(repository.root, cursor.commit);
   const start = known && (await isAncestor(repository, known, head)) ? [`^${known}`] : [`--since=${cursor.at}`];
   const filed = new Set(gaps.flatMap(commitsOf));
-  const fixes = await findUncasedFixes(repository.root, [...start, head]);
+  const fixes = await findUncasedFixes(repository, [...start, head]);
   return fixes.filter((fix) => !filed.has(fix.id));
 }
 

@@ -1,12 +1,10 @@
-import { git } from '../../workspace/git.ts';
+import type { Repository } from '../../workspace/git.ts';
 import { isGuard, isSource, readCommits, saysFix, type LoggedCommit } from '../../workspace/fix-commits.ts';
 import { folderOf, nameOf } from '../../workspace/paths.ts';
+import { changesBehaviour } from './behaviour.ts';
 
 /** More commits than this between two runs are read only from the newest. */
 const MAX_COMMITS = 5000;
-
-/** Comments, blank lines and log statements: no case would assert on them. */
-const IDLE_LINE = /^\s*(\/\/|\/\*|\*|$|(console|log|logger)\.(once\.)?(log|trace|debug|info|warn|error)\(.*\);?\s*$)/;
 
 /** For each commit, the one on the main line that brought it: a test elsewhere in its pull request counts. */
 function mergeOfEach(commits: readonly LoggedCommit[]): Map<string, LoggedCommit> {
@@ -31,33 +29,9 @@ function stemOf(file: string): string {
   return stem === 'index' ? nameOf(folderOf(file)) : stem;
 }
 
-/** Whether a diff changes a source file in more than layout, comments and logging. */
-function changesCode(patch: string): boolean {
-  return patch.split(/^diff --git /m).some((part) => {
-    const file = /^(?:\+\+\+ b|--- a)\/(.*?)\t?$/m.exec(part)?.[1];
-    const codeOf = (sign: string): string =>
-      part
-        .slice(part.indexOf('\n@@'))
-        .split('\n')
-        .filter((line) => line[0] === sign && !IDLE_LINE.test(line.slice(1)))
-        .map((line) => line.slice(1).replace(/\s+/g, ''))
-        .join('');
-    return file !== undefined && isSource(file) && codeOf('+') !== codeOf('-');
-  });
-}
-
-async function withCodeChanges(root: string, commits: LoggedCommit[]): Promise<LoggedCommit[]> {
-  if (commits.length === 0) return [];
-  const input = commits.map(({ id }) => `${id}\n`).join('');
-  const patches = await git(root, ['diff-tree', '--stdin', '-r', '-p', '-U0', '-M', '--format=%x00%H'], { input });
-  const changing = patches.split(/^\0/m).filter(changesCode);
-  const ids = new Set(changing.map((patch) => patch.slice(0, patch.indexOf('\n'))));
-  return commits.filter(({ id }) => ids.has(id));
-}
-
 /** The fixes and reverts in a range that changed source, with no test or rule then or since. Oldest first. */
-export async function findUncasedFixes(root: string, range: string[]): Promise<LoggedCommit[]> {
-  const commits = await readCommits(root, ['--topo-order', `--max-count=${MAX_COMMITS}`, ...range]);
+export async function findUncasedFixes(repository: Repository, range: string[]): Promise<LoggedCommit[]> {
+  const commits = await readCommits(repository.root, ['--topo-order', `--max-count=${MAX_COMMITS}`, ...range]);
   const merges = mergeOfEach(commits);
   const testedLater = new Set<string>();
   const fixes: LoggedCommit[] = [];
@@ -70,7 +44,9 @@ export async function findUncasedFixes(root: string, range: string[]): Promise<L
     // Tests that come with another change are about that change.
     if (sources.length === 0) for (const file of commit.files.filter(isGuard)) testedLater.add(stemOf(file));
   }
-  return withCodeChanges(root, fixes.toReversed());
+  const uncased: LoggedCommit[] = [];
+  for (const fix of fixes.toReversed()) if (await changesBehaviour(repository, fix.id)) uncased.push(fix);
+  return uncased;
 }
 
 /** Fixes that change the same source file go together, as one attempt after another at one fault. */
