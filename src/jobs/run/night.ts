@@ -1,6 +1,8 @@
 import type { Settings } from '../../config/schema.ts';
 import type { GitHub } from '../../github/client.ts';
+import { NO_SLOT } from '../../model/change.ts';
 import { hashOf } from '../../model/hash.ts';
+import type { NightReport } from '../../model/night.ts';
 import { readLastNight, saveLastNight, type LastNight, type NightMode } from '../../store/last-night.ts';
 import { openState, type State } from '../../store/state-branch.ts';
 import { installMark } from '../../workspace/environment.ts';
@@ -78,10 +80,21 @@ export function isUnchanged(night: Night): boolean {
 }
 
 /** Written last of all, so that a run which is cut short is done again. */
-export function rememberNight(night: Night, memory: Omit<LastNight, 'inputs' | 'installed'>): Promise<void> {
-  return saveLastNight(night.state, modeOf(night), {
+export async function rememberNight(
+  night: Night,
+  { score, branches, waiting }: NightReport,
+  memory: Pick<LastNight, 'outputs' | 'wakeAt' | 'heldBy' | 'failed'>,
+  gapsWakeAt: string | undefined,
+): Promise<void> {
+  if (!score) return;
+  await saveLastNight(night.state, modeOf(night), {
     ...memory,
     inputs: inputsOf(night),
     installed: isInstalled(night),
+    wakeAt: [memory.wakeAt, gapsWakeAt].filter(Boolean).sort()[0],
+    full: waiting.some(({ reason }) => reason === NO_SLOT),
+    score,
+    branches,
+    waiting,
   });
 }

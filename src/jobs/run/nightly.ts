@@ -1,5 +1,4 @@
 import type { GitHub } from '../../github/client.ts';
-import { NO_SLOT } from '../../model/change.ts';
 import type { NightReport } from '../../model/night.ts';
 import { findPriorities } from '../../scanners/history/priorities.ts';
 import { analyse, type Analysis } from '../../scanners/scan.ts';
@@ -10,7 +9,7 @@ import { clearAbandonedWorktrees, withWorktree } from '../../workspace/worktree.
 import { withRepairs } from '../remediate/nightly.ts';
 import { recordScore } from '../score/record.ts';
 import { tendGaps } from './gap-step.ts';
-import { changesOf, findingsOf, notesOn } from './night-report.ts';
+import { reportNight } from './night-report.ts';
 import { isUnchanged, openNight, rememberNight, type Night } from './night.ts';
 import { proposeRefactors } from './refactor-step.ts';
 import { everyFinding } from './surviving.ts';
@@ -24,47 +23,47 @@ export interface NightlyOptions {
   progress?(step: string): void;
   /** Called only on a night that scans: the time to install the repository's packages. */
   beforeScan?(): Promise<void>;
-  /** Called only on a night that scans, while the scanned files are still on disk. */
+  /** Called at the end of a night that scans, while the scanned files are still on disk. */
   afterScan?(analysis: Analysis): Promise<void>;
 }
 
-/** Everything after the scan. `scan` is absent on an unchanged night; an incomplete one is acted on as little. */
-async function finishNight(night: Night, scan: Analysis | undefined): Promise<NightReport> {
-  const { state, outlet, base: commit, progress } = night;
-  const standing = scan ? undefined : night.last;
+/** Scans the night's commit in a worktree that lasts as long as `work`. An unchanged night gets no scan. */
+async function withScan(
+  night: Night,
+  { beforeScan, afterScan }: NightlyOptions,
+  work: (scan: Analysis | undefined) => Promise<NightReport>,
+): Promise<NightReport> {
+  if (isUnchanged(night)) return work(undefined);
+  const { repository, base, settings, progress } = night;
+  await beforeScan?.();
+  progress('Preparing a worktree');
+  return withWorktree(repository, base, async (checkout) => {
+    await linkDependencies(repository, checkout);
+    const scan = await analyse(checkout, { settings, progress });
+    const report = await work(scan);
+    await afterScan?.(scan);
+    return report;
+  });
+}
+
+/** The whole pipeline. Without a complete scan, only gaps, open pull requests and the dashboard are tended. */
+async function runPipeline(night: Night, scan: Analysis | undefined): Promise<NightReport> {
   const analysis = scan?.result.complete ? scan : undefined;
-
   const priorities = analysis && (await findPriorities(analysis.project, everyFinding(analysis)));
-  const scored = priorities && (await recordScore(state, analysis, { commit, priorities }));
-  const refactoring =
-    priorities && (await withRepairs(night, analysis, await proposeRefactors(night, analysis, priorities)));
+  const scored = priorities && (await recordScore(night.state, analysis, { commit: night.base, priorities }));
+  const refactors = priorities && (await proposeRefactors(night, analysis, priorities));
+  const refactoring = refactors && (await withRepairs(night, analysis, refactors));
   const gaps = await tendGaps(night, scan, { priorities, refactoring });
+
+  night.progress(night.github ? 'Publishing' : 'Writing branches');
   const proposals = [...(gaps.lessons ? [gaps.lessons] : []), ...(refactoring?.proposals ?? [])];
-
-  progress(night.github ? 'Publishing' : 'Writing branches');
+  const standing = scan ? undefined : night.last;
   const confirmed = (standing?.branches ?? proposals).filter(({ verified }) => verified).map(({ branch }) => branch);
-  const delivery = await outlet.deliver({ proposals, analysis, confirmed: new Set(confirmed) });
-  const findings = findingsOf(night, scan?.result);
-  const report: NightReport = {
-    version: 1,
-    commit,
-    unchanged: !scan,
-    published: night.github !== undefined,
-    ...findings,
-    diagnostics: [...findings.diagnostics, ...(await notesOn(night, refactoring))],
-    change: scored?.change,
-    ...changesOf(delivery, refactoring, standing),
-    pulls: delivery.pulls,
-    gaps: gaps.summary,
-  };
-  report.dashboard = await delivery.show(report);
+  const delivery = await night.outlet.deliver({ proposals, analysis, confirmed: new Set(confirmed) });
 
-  if (refactoring && report.score) {
-    const { score, branches, waiting } = report;
-    const full = waiting.some(({ reason }) => reason === NO_SLOT);
-    const [wakeAt] = [refactoring.wakeAt, gaps.wakeAt].sort();
-    await rememberNight(night, { ...refactoring, wakeAt, score, branches, waiting, full, outputs: delivery.outputs });
-  }
+  const report = await reportNight(night, { scan, standing, scored, refactoring, gaps, delivery });
+  report.dashboard = await delivery.show(report);
+  if (refactoring) await rememberNight(night, report, { ...refactoring, outputs: delivery.outputs }, gaps.wakeAt);
   return report;
 }
 
@@ -78,16 +77,7 @@ export function runNightly(repository: Repository, options: NightlyOptions = {})
     clearAbandonedWorktrees(repository);
     const opened = await openNight(repository, { github, now: now ?? new Date(), progress });
     const night = force ? { ...opened, last: undefined } : opened;
-    if (isUnchanged(night)) return finishNight(night, undefined);
-
-    await options.beforeScan?.();
-    return withWorktree(repository, night.base, async (checkout) => {
-      progress('Preparing a worktree');
-      await linkDependencies(repository, checkout);
-      const scan = await analyse(checkout, { settings: night.settings, progress });
-      await options.afterScan?.(scan);
-      return finishNight(night, scan);
-    });
+    return withScan(night, options, (scan) => runPipeline(night, scan));
   };
   return withLock(repository, 'run', run, () => progress('Waiting for another run on this repository to end'));
 }
