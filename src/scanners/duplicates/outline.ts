@@ -59,7 +59,7 @@ const BINDINGS = setOf('params param id');
 /** Patterns pass "this declares a name" on to these children only: defaults and computed keys are mere uses. */
 const PATTERN_KEYS = setOf('elements properties value left argument parameter');
 
-type Fields = Record<string, unknown>;
+type Fields = Node & Record<string, unknown>;
 
 function tokenOf(node: Node, isProperty: boolean): Token {
   switch (node.type) {
@@ -72,7 +72,7 @@ function tokenOf(node: Node, isProperty: boolean): Token {
     case 'JSXText':
       return `#${JSON.stringify(node.value.trim())}`;
     default: {
-      const { operator = '', optional, computed, async } = node as unknown as Fields;
+      const { operator = '', optional, computed, async } = node as Fields;
       const flags = `${optional && node.type.endsWith('Expression') ? '?' : ''}${computed ? '[' : ''}${async ? '&' : ''}`;
       return `${OPERATIONS.has(node.type) ? '!' : '('}${node.type}${operator}${flags}`;
     }
@@ -97,7 +97,7 @@ export function outlineOf(statements: readonly Node[], isWanted: (node: Node) =>
   let functionDepth = 0;
 
   function visitChildren(node: Node, declares: boolean): void {
-    const fields = node as unknown as Fields;
+    const fields = node as Fields;
     for (const key of childKeys.get(node.type) ?? []) {
       const child = fields[key] as Node | (Node | null)[] | null | undefined;
       if (!child) continue;
@@ -116,7 +116,7 @@ export function outlineOf(statements: readonly Node[], isWanted: (node: Node) =>
     const name = nameOf(node) ?? nameOf(parent);
     const topLevel = name !== undefined && ancestors.every(({ type }) => type.startsWith('VariableDeclarat'));
     if (nameOf(node)) declared.add(`$${name}`);
-    const { async, generator } = node as unknown as Fields;
+    const { async, generator } = node as Fields;
     tokens.push(`(Function${async ? '&' : ''}${generator ? '*' : ''}`);
     ancestors.push(node);
     for (const parameter of node.params) visit(parameter, true);
