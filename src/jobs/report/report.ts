@@ -9,7 +9,7 @@ import { resolveCommit, type Repository } from '../../workspace/git.ts';
 import { listGaps, openGapDesk } from '../gaps/desk.ts';
 import { backfill } from '../score/backfill.ts';
 import { buildHtmlReport } from './html.ts';
-import { standingOf } from './standing.ts';
+import { readStanding } from './standing.ts';
 
 export interface ReportOptions {
   format: 'html' | 'markdown';
@@ -48,7 +48,7 @@ export async function buildReport(repository: Repository, options: ReportOptions
   const notes = [...backfilled, ...causes].map(printable);
 
   progress('Reading the history');
-  const standing = await standingOf(analysis, state, head);
+  const standing = await readStanding(analysis, state, head);
   if (options.format === 'markdown') {
     const text = standing.summary ? renderScoreMarkdown(standing.summary) : renderNoScoreMarkdown(causes);
     return { text, score, notes };

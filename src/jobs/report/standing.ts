@@ -20,7 +20,7 @@ export interface Standing {
   summary?: ScoreSummary;
 }
 
-export async function standingOf({ project, result }: Analysis, state: State, head: string): Promise<Standing> {
+export async function readStanding({ project, result }: Analysis, state: State, head: string): Promise<Standing> {
   const { tree, settings } = project;
   const { score } = result;
   const findings = [...result.findings, ...result.accepted];

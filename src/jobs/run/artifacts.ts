@@ -9,7 +9,7 @@ import { openState } from '../../store/state-branch.ts';
 import { resolveCommit } from '../../workspace/git.ts';
 import { listGaps, openGapDesk } from '../gaps/desk.ts';
 import { buildHtmlReport } from '../report/html.ts';
-import { standingOf } from '../report/standing.ts';
+import { readStanding } from '../report/standing.ts';
 
 /** What a CI job keeps of a night's scan. Anyone who can see the job can read them, so none holds an exposure finding. */
 export interface Artifacts {
@@ -22,7 +22,7 @@ export interface Artifacts {
 export async function buildArtifacts(analysis: Analysis, github: GitHub | undefined): Promise<Artifacts> {
   const { tree, settings } = analysis.project;
   const [head, state] = await Promise.all([resolveCommit(tree.root, 'HEAD'), openState(tree)]);
-  const standing = await standingOf(analysis, state, head);
+  const standing = await readStanding(analysis, state, head);
   const gaps = await listGaps(await openGapDesk(tree, { github, state, settings }));
   const { findings, accepted } = analysis.result;
   const result = {
