@@ -105,6 +105,7 @@ const { output } = checkTables({
     },
     invalid: {
       'a file, once': [`use('${home('Users')}', '${home('home')}');`, { message: having('the first of 2') }],
+      'a stock name in code that runs': [`use('${home('Users').replace('mvogel', 'alice')}');`],
       'Windows, in JSON': [{ 'a.json': JSON.stringify(['C:', 'Users', 'mvogel', 'shop'].join('\\')) }],
     },
   },

@@ -22,6 +22,7 @@ checkTables({
     invalid: {
       'an empty catch': ['function f() { try { a(); } catch (e) {} }', 'f'],
       'a comment that only says what the code does': ['// Save the file.\ntry {\n  a();\n} catch {}'],
+      'an empty handler whose promise is returned': ['const f = () => a().catch(() => {});', 'f'],
       'a TODO': ['try { a(); } catch {\n  // TODO\n}'],
       'a directive with no reason': ['try { a(); } catch {\n  // eslint-disable-line no-empty\n}'],
       'rejection handlers': [

@@ -1,7 +1,8 @@
 /** Lists what a function lets its callers choose: its parameters, and the properties of those that are objects. */
-import type { Node, ParamPattern, Program } from 'oxc-parser';
+import type { Node, ParamPattern } from 'oxc-parser';
+import type { CodeContext } from '../../model/rule.ts';
 import { dottedName, type FunctionNode } from '../../workspace/facts/syntax.ts';
-import { isLiteral, keyOf } from '../syntax.ts';
+import { isLiteral, keyOf, sourceOf } from '../syntax.ts';
 import { topLevel } from './top-level.ts';
 
 export interface Option {
@@ -21,13 +22,13 @@ function flagsOf(pattern: Node, isMarkedOptional: boolean | undefined): Pick<Opt
 }
 
 /** The members of a type that is written in place, or that only this parameter uses. */
-function ownMembers(type: Node | undefined, program: Program, text: string): Node[] {
+function ownMembers(type: Node | undefined, context: CodeContext): Node[] {
   if (type?.type === 'TSTypeLiteral') return type.members;
   const name = type?.type === 'TSTypeReference' && dottedName(type.typeName);
-  const declared = name ? topLevel(program).find((item) => item.name === name)?.value : undefined;
-  if (!name || !declared || text.split(name, 4).length > 3) return [];
+  const declared = name ? topLevel(context.program).find((item) => item.name === name)?.value : undefined;
+  if (!name || !declared || context.text.split(name, 4).length > 3) return [];
   if (declared.type === 'TSInterfaceDeclaration') return declared.body.body;
-  return declared.type === 'TSTypeAliasDeclaration' ? ownMembers(declared.typeAnnotation, program, text) : [];
+  return declared.type === 'TSTypeAliasDeclaration' ? ownMembers(declared.typeAnnotation, context) : [];
 }
 
 function propertiesOf(binding: Node, members: Node[], index: number): Option[] {
@@ -40,7 +41,7 @@ function propertiesOf(binding: Node, members: Node[], index: number): Option[] {
   });
 }
 
-function optionsAt(param: ParamPattern, index: number, program: Program, text: string): Option[] {
+function optionsAt(param: ParamPattern, index: number, context: CodeContext): Option[] {
   const plain = param.type === 'TSParameterProperty' ? param.parameter : param;
   if (plain.type === 'RestElement') return [];
   const binding = plain.type === 'AssignmentPattern' ? plain.left : plain;
@@ -51,10 +52,19 @@ function optionsAt(param: ParamPattern, index: number, program: Program, text: s
   };
   // A default that is not empty supplies properties itself.
   if (whole.isSetting) return [whole];
-  return [whole, ...propertiesOf(binding, ownMembers(binding.typeAnnotation?.typeAnnotation, program, text), index)];
+  return [whole, ...propertiesOf(binding, ownMembers(binding.typeAnnotation?.typeAnnotation, context), index)];
 }
 
-export function optionsOf(fn: FunctionNode, program: Program, text: string): Option[] {
+function branchesOn(name: string, source: string): boolean {
+  const conditions = source.match(/\b(?:if|switch|while) ?\([^\n]*|[\w$]+ (?:[=!]==?|[<>]=?|\?|&&) [\w$]*/g) ?? [];
+  return conditions.some((condition) => condition.split(/[^\w$]+/).includes(name));
+}
+
+export function optionsOf(fn: FunctionNode, context: CodeContext): Option[] {
   const params = fn.params.filter((param) => dottedName(param) !== 'this');
-  return params.flatMap((param, index) => optionsAt(param, index, program, text));
+  const options = params.flatMap((param, index) => optionsAt(param, index, context));
+  // Unless code branches on it, `timeout = 5000` is as good a way as any to name a constant.
+  return options.map(({ name, slot, ...flags }) =>
+    flags.isSetting && !branchesOn(name, sourceOf(context, fn)) ? { name, slot } : { name, slot, ...flags },
+  );
 }

@@ -38,25 +38,19 @@ function isPrivate(method: MethodDefinition): boolean {
   return method.kind === 'method' && (method.accessibility === 'private' || method.key.type === 'PrivateIdentifier');
 }
 
-/** Unless code branches on it, `timeout = 5000` is as good a way as any to name a constant. */
-function decides(name: string, source: string): boolean {
-  const conditions = source.match(/\b(?:if|switch|while) ?\([^\n]*|[\w$]+ (?:[=!]==?|[<>]=?|\?|&&) [\w$]*/g) ?? [];
-  return conditions.some((condition) => condition.split(/[^\w$]+/).includes(name));
+/** Callers may leave an error's details out, and `new this()` is a call that we do not see. */
+function hasJudgedConstructor(name: string, source: string): boolean {
+  return !/(?:Error|Exception)$/.test(name) && !/\bnew this\b/.test(source);
 }
 
 function visit(context: CodeContext<Callable>): Visitor {
-  const { program, text } = context;
   const note = (symbol: string, offset: number, fn: FunctionNode, calls?: Calls): void => {
-    const options = optionsOf(fn, program, text)
-      .filter(({ name }) => !CONVENTIONAL.test(name))
-      .map((option) =>
-        option.isSetting && !decides(option.name, sourceOf(context, fn)) ? { ...option, optional: undefined } : option,
-      );
+    const options = optionsOf(fn, context).filter(({ name }) => !CONVENTIONAL.test(name));
     if (options.length > 0) context.note({ symbol, ...context.position(offset), options, calls });
   };
   for (const { name, id, value } of freeFunctions(context)) note(name, id.start, value);
 
-  const classes = topLevelClasses(program).map((item) => ({ ...item, methods: methodsOf(item.value) }));
+  const classes = topLevelClasses(context.program).map((item) => ({ ...item, methods: methodsOf(item.value) }));
   const privateNames = classes.flatMap(({ methods }) => methods.filter(isPrivate).map(keyOf));
   /** A method leaves this map when it is used in any other way than a call. */
   const privateCalls = new Map(privateNames.map((name): [unknown, Calls] => [name, { count: 0, slots: {} }]));
@@ -65,13 +59,9 @@ function visit(context: CodeContext<Callable>): Visitor {
       for (const method of methods) {
         const calls = isPrivate(method) ? privateCalls.get(keyOf(method)) : undefined;
         if (calls) note(`${name}.${keyOf(method)}`, method.key.start, method.value, calls);
-        if (
-          method.kind !== 'constructor' ||
-          /(?:Error|Exception)$/.test(name) ||
-          /\bnew this\b/.test(sourceOf(context, value))
-        )
-          continue;
-        note(name, method.key.start, method.value);
+        else if (method.kind === 'constructor' && hasJudgedConstructor(name, sourceOf(context, value))) {
+          note(name, method.key.start, method.value);
+        }
       }
     }
   };

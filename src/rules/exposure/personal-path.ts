@@ -1,3 +1,4 @@
+import type { TextContext } from '../../model/rule.ts';
 import { isMarkdown, readMarkdown } from '../docs/markdown.ts';
 import type { Rule } from '../rule.ts';
 import { PRODUCTION } from '../syntax.ts';
@@ -14,9 +15,24 @@ const ON_DISK =
 /** Words before a path in a code block: a program's output, not a command or a setting. */
 const SAMPLE_OUTPUT = /(?:[a-z]{2,} ){2}(?:from|as|at|to|in) ['"]?$/i;
 
-/** Stand-ins for a person, and the accounts of machines and containers. */
+/** Stand-ins for anyone, and the accounts of machines and containers. */
 const NOBODY =
-  /^(?:(?:your|my|some|other|test|example|sample|current|the)[\w.-]*|[\w.-]*(?:user|name)s?\d*|you|me|x+|[a-z]|foo|bar|baz|(?:john|jane|joe)[\w.-]*|alice|bob|dev|developer|demo|admin|administrator|guest|shared|public|default|runner|runneradmin|node|nodejs|app|ubuntu|debian|vscode|codespace|coder|gitpod|circleci|travis|jenkins|linuxbrew|vagrant|docker|deploy|git|pi|www|web|site|projects?|agent|sandbox|jovyan|root)$/i;
+  /^(?:your[\w.-]*|[\w.-]*(?:user|name)s?\d*|some(?:one|body)|you|me|x+|[a-z]|foo|bar|baz|test|example|demo|admin|administrator|guest|shared|public|default|runner|runneradmin|node|nodejs|app|ubuntu|debian|vscode|codespace|coder|gitpod|circleci|travis|jenkins|linuxbrew|vagrant|docker|deploy|git|pi|www|web|site|(?:my.?)?projects?|agent|sandbox|jovyan|root)$/i;
+
+/** In a document or a comment these are anyone. In code that runs, the path is still fixed to one machine. */
+const ANYONE = /^(?:(?:john|jane|joe)(?:.?doe)?|alice|bob|dev|developer)$/i;
+
+function isPersonal({ file, role, text }: TextContext, { 0: path, 1: user = '', index }: RegExpExecArray): boolean {
+  const before = text
+    .slice(Math.max(0, index - 200), index)
+    .split('\n')
+    .at(-1)!;
+  if (NOBODY.test(user) || !STARTS_PATH.test(before)) return false;
+  if (ANYONE.test(user) && (role === 'doc' || /^\s*(?:\*|#)|\/\/ |example|e\.g\.|placeholder/i.test(before)))
+    return false;
+  if (isMarkdown(file) && SAMPLE_OUTPUT.test(before) && readMarkdown(text).prose[index] === ' ') return false;
+  return !path.startsWith('/home') || ON_DISK.test(text.slice(index, index + 200));
+}
 
 export const personalPath: Rule = {
   id: 'exposure/personal-path',
@@ -26,20 +42,14 @@ export const personalPath: Rule = {
     'It works on one machine only, and gives away a user name. Exempt: placeholders such as `/home/user/`, the ' +
     'accounts of CI runners and containers, URL paths, sample output in documents, and tests. Each file is reported once.',
   roles: [...PRODUCTION, 'config', 'migration', 'doc', 'other'],
-  read({ file, text, report }) {
+  read(context) {
+    const { file, text, report } = context;
     if (!text.includes('Users') && !text.includes('/home/')) return;
     if (/(?:^|\/)(?:__)?tests?(?:__)?\/|Dockerfile|compose|devcontainer/i.test(file)) return;
-    const isAboutContainers = /docker|container/i.test(`${file} ${text}`);
-    const paths = [...text.matchAll(HOME)].filter(({ 0: path, 1: user = '', index }) => {
-      if (NOBODY.test(user) || !STARTS_PATH.test(text.slice(Math.max(0, index - 8), index))) return false;
-      if (
-        isMarkdown(file) &&
-        SAMPLE_OUTPUT.test(text.slice(Math.max(0, index - 80), index)) &&
-        readMarkdown(text).prose[index] === ' '
-      )
-        return false;
-      return !path.startsWith('/home') || (!isAboutContainers && ON_DISK.test(text.slice(index, index + 200)));
-    });
+    const isAboutContainers = /docker/i.test(file) || /docker/i.test(text);
+    const paths = [...text.matchAll(HOME)].filter(
+      (match) => isPersonal(context, match) && !(isAboutContainers && match[0].startsWith('/home')),
+    );
     const [first] = paths;
     if (!first) return;
     report({

@@ -39,10 +39,12 @@ function idleHandler({ callee, arguments: args }: CallExpression): Node | undefi
   return isIdle ? handler : undefined;
 }
 
-/** The statement that drops the promise's result. Where the result is used, nothing is a fallback value. */
-function droppingStatement(ancestors: readonly Node[]): Node | undefined {
+/** The statement that drops the promise's result, or returns it empty. Elsewhere, nothing is a fallback value. */
+function droppingStatement(ancestors: readonly Node[], handler: Node): Node | undefined {
   const outer = ancestors.findLast(({ type }) => !/^(?:Await|Unary|Chain)Expression$/.test(type));
-  return outer?.type === 'ExpressionStatement' ? outer : undefined;
+  const isReturned = outer?.type === 'ReturnStatement' || isFunction(outer);
+  const isEmpty = isFunction(handler) && statementsOf(handler).length === 0;
+  return outer?.type === 'ExpressionStatement' || (isReturned && isEmpty) ? outer : undefined;
 }
 
 /** Letting go of something that may be gone already, where a failure leaves nothing to do. */
@@ -70,7 +72,7 @@ function isUsedElsewhere(context: CodeContext, promise: Node): boolean {
 
 function checkHandler(context: CodeContext, call: CallExpression): Node | undefined {
   const handler = idleHandler(call);
-  const statement = handler && droppingStatement(context.ancestors);
+  const statement = handler && droppingStatement(context.ancestors, handler);
   if (!handler || !statement || call.callee.type !== 'MemberExpression') return undefined;
   const promise = call.callee.object;
   if (promise.type === 'CallExpression' && USER_MAY_REFUSE.test(sourceOf(context, promise.callee))) return undefined;
