@@ -47,7 +47,8 @@ export function parseBaseline(text: string): KnownFinding[] {
   if (/^<{7} /m.test(text)) throw damaged('has a merge conflict');
   let stored: { version?: unknown; findings?: unknown };
   try {
-    stored = Object(JSON.parse(text));
+    // Deleting the last entry by hand leaves a comma behind.
+    stored = Object(JSON.parse(text.replace(/,(?=\s*\]\s*\}\s*$)/, '')));
   } catch {
     throw damaged('is not valid JSON in UTF-8');
   }

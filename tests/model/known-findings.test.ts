@@ -94,6 +94,11 @@ describe('the baseline file', () => {
     });
   });
 
+  it('takes the comma that is left when its last entry is deleted by hand', () => {
+    const text = baselineText(findings({ symbol: 'x' }, { symbol: 'y' }));
+    expect(parseBaseline(text.replace(/.*"y".*\n/, ''))).toMatchObject([{ symbol: 'x' }]);
+  });
+
   it.each([
     ['{"version": 2}', 'newer entropy'],
     ['{\n<<<<<<< HEAD\n}', 'merge conflict'],

@@ -81,6 +81,12 @@ describe('families', () => {
     expect(kinds(`listen((visits) => {\n${STEPS}});`)).toEqual(['block']);
   });
 
+  it('finds copies that follow one another in a file', () => {
+    expect(search({ 'a.ts': ['a', 'b', 'c', 'd'].map(tally).join('') })).toEqual([
+      'same: a.ts:1-14 a.ts:15-28 a.ts:29-42 a.ts:43-56',
+    ]);
+  });
+
   it('makes one family of two hundred copies', () => {
     const files = Object.fromEntries(Array.from({ length: 200 }, (_, n) => [`f${n}.ts`, tally(`f${n}`)]));
     expect(search(files).map((family) => family.split(' ').length - 1)).toEqual([200]);

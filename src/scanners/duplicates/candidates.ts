@@ -26,7 +26,6 @@ const OPERATION = /[\w)\]>] ?\(|&&|\|\|| [-+*/?<>] |[=!]==?/g;
 
 /** Most leads are import lists, tables and code that only has the same rhythm. They are not worth a parse. */
 function isPromising([first, second]: Lead): boolean {
-  if (first.source === second.source && overlaps(first, second)) return false;
   const [a = '', b = ''] = [first, second].map(({ source, start, end }) => source.code.slice(start, end));
   if ((a.match(OPERATION)?.length ?? 0) < 3) return false;
   const words = [...new Set(a.match(FIXED_WORD))];
