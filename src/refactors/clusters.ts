@@ -25,6 +25,21 @@ function reachedFrom(start: Finding, next: (finding: Finding) => readonly Findin
   return [...found];
 }
 
+/** Each change parses its file anew, so a file with many dead exports is cleaned in no more than this many. */
+const MAX_CHANGES_PER_FILE = 12;
+
+/** Findings that are independent, and are fixed together all the same. */
+function bundlesOf(fixable: readonly Finding[]): Finding[][] {
+  return [...groupBy(fixable, ({ file, remedy }) => `${file} ${remedy?.kind}`).values()].flatMap((alike) => {
+    // Edits by offset must be made to a file all at once.
+    if (alike[0]!.edits) return [alike];
+    const size = alike[0]!.rule === 'dead/export' ? Math.ceil(alike.length / MAX_CHANGES_PER_FILE) : 1;
+    return [...groupBy(alike.keys(), (index) => Math.floor(index / size)).values()].map((indexes) =>
+      indexes.map((index) => alike[index]!),
+    );
+  });
+}
+
 /** Groups the `fixable` findings. Dead code may also be tied to any other of `all`, which then holds it in place. */
 export function clusterFindings(project: Project, fixable: readonly Finding[], all: readonly Finding[]): Clusters {
   const usersOf = deadUsers(project, all);
@@ -34,16 +49,14 @@ export function clusterFindings(project: Project, fixable: readonly Finding[], a
     return isDead ? usersOf(finding) : (twins.get(sameEditKey(finding)) ?? []);
   });
   const neighbours = new Map<Finding, Finding[]>();
-  const firstEdits = new Map<string, Finding>();
-  for (const finding of fixable) {
-    // Edits by offset must be made to a file all at once.
-    const key = `${finding.file} ${finding.remedy?.kind}`;
-    if (finding.edits && !firstEdits.has(key)) firstEdits.set(key, finding);
-    for (const other of finding.edits ? [firstEdits.get(key)!] : tiedTo(finding)) {
+  const join = (finding: Finding, others: readonly Finding[]): void => {
+    for (const other of others) {
       append(neighbours, finding, other);
       append(neighbours, other, finding);
     }
-  }
+  };
+  for (const finding of fixable) join(finding, tiedTo(finding));
+  for (const [first, ...others] of bundlesOf(fixable)) join(first!, others);
   const waiting = new Set(fixable);
   const groups: Finding[][] = [];
   for (const finding of waiting) {

@@ -77,7 +77,7 @@ async function fixInTrial(trial: Trial, start: Base, first: Plan, plan: Planner)
   for (let pass = 0; pass < MAX_PASSES && next.changes.length > 0; pass++) {
     const { full } = await stepsFor(trial, base);
     const build = builder(trial, base, next.editor);
-    const { kept, rejected, passed } = await sift(compatible(next), build, full, trial.settings.refactors.maxFailures);
+    const { kept, rejected, passed } = await sift(compatible(next), build, full, trial.settings);
     failures = [...failures, ...rejected].filter((failure) => !passed || standsAfter(failure, passed.built));
     if (passed) {
       Object.assign(outcome, summarise(start, passed.verdicts), {

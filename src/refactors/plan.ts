@@ -39,8 +39,8 @@ export interface Plan {
 /** Gives a reason not to make a change. */
 export type Hold = (change: Change) => string | undefined;
 
-/** Parts of a group that is refused as a whole are tried one by one, up to this many. The rest wait their turn. */
-const MAX_PARTS = 100;
+/** How often a group that is refused as a whole is tried in parts. What is still in doubt then waits its turn. */
+const MAX_TRIES = 40;
 
 class Held extends Refusal {}
 
@@ -83,6 +83,24 @@ function drafter(
   };
 }
 
+/** Adds to the plan one change that fixes as much of the group as it can, found by halving what is refused. */
+function planGroup(group: Finding[], tryAll: (findings: Finding[]) => Change | Refusal, plan: Plan): void {
+  let change: Change | undefined;
+  const pending = [group];
+  for (let tries = 0; pending.length > 0; tries++) {
+    const fixed = new Set(change?.findings);
+    const part = pending.shift()!.filter((finding) => !fixed.has(finding));
+    if (part.length === 0) continue;
+    const grown =
+      tries < MAX_TRIES ? tryAll([...fixed, ...part]) : new Held('It waits until the code around it is fixed.');
+    const half = Math.ceil(part.length / 2);
+    if (!(grown instanceof Refusal)) change = grown;
+    else if (part.length > 1 && tries < MAX_TRIES) pending.unshift(part.slice(0, half), part.slice(half));
+    else plan[grown instanceof Held ? 'held' : 'refused'].push({ findings: part, reason: grown.message });
+  }
+  if (change) plan.changes.push(change);
+}
+
 /** Plans a change for every finding that has a remedy and that `wanted` picks. Nothing is written. */
 export async function planChanges(
   analysis: Analysis,
@@ -101,23 +119,7 @@ export async function planChanges(
   const draft = drafter(analysis, editor, new Set(allowed), hold);
   const plan: Plan = { editor, changes: [], refused: [], held: [] };
   const tryAll = (findings: Finding[]): Change | Refusal => attempt(() => draft([...new Set(findings.flatMap(needs))]));
-  const leave = (finding: Finding, refusal: Refusal): void => {
-    plan[refusal instanceof Held ? 'held' : 'refused'].push({ findings: [finding], reason: refusal.message });
-  };
-  for (const group of groups) {
-    const whole = tryAll(group);
-    let change = whole instanceof Refusal ? undefined : whole;
-    // Those that need most come first, so that what is kept reaches as far as it can.
-    const parts = change ? [] : group.toSorted((a, b) => needs(b).length - needs(a).length);
-    for (const [index, finding] of parts.entries()) {
-      if (change?.findings.includes(finding)) continue;
-      const isTried = group.length > 1 && index >= parts.length - MAX_PARTS;
-      const grown = isTried ? tryAll([...(change?.findings ?? []), finding]) : whole;
-      if (grown instanceof Refusal) leave(finding, grown);
-      else change = grown;
-    }
-    if (change) plan.changes.push(change);
-  }
+  for (const group of groups) planGroup(group, tryAll, plan);
   return plan;
 }
 

@@ -1,3 +1,4 @@
+import type { Settings } from '../config/schema.ts';
 import type { Build, Built } from './build.ts';
 import { Refusal } from './editing/refusal.ts';
 import type { Change } from './plan.ts';
@@ -23,6 +24,10 @@ export interface Sifted {
   passed?: { built: Built; verdicts: Verdict[] };
 }
 
+/** A slow, flaky suite must not take the night: bisection gets this many times the limit of one command. */
+const BISECTION_TIMEOUTS = 4;
+const MIN_BISECTION_SECONDS = 600;
+
 type Judge = (changes: readonly Change[]) => Promise<Failure | undefined>;
 
 /** Those that the failure does not point at, then those that it does; failing that, halves. */
@@ -34,14 +39,17 @@ function split(changes: readonly Change[], { suspects }: Failure): Change[][] {
 }
 
 /** Bisects. A part is always judged on top of what is already kept, so what is kept in the end has passed together. */
-async function bisect(all: readonly Change[], judge: Judge, maxFailures: number): Promise<Rejected[]> {
+async function bisect(all: readonly Change[], judge: Judge, settings: Settings): Promise<Rejected[]> {
   const kept = new Set<Change>();
   const rejected: Rejected[] = [];
   const pending = [all];
+  const deadline =
+    performance.now() + Math.max(BISECTION_TIMEOUTS * settings.timeoutSeconds, MIN_BISECTION_SECONDS) * 1000;
   let failures = 0;
   for (let part = pending.shift(); part; part = pending.shift()) {
     const tried = new Set([...kept, ...part]);
-    const failure = failures < maxFailures ? await judge(all.filter((change) => tried.has(change))) : GAVE_UP;
+    const mayGoOn = failures < settings.refactors.maxFailures && performance.now() < deadline;
+    const failure = mayGoOn ? await judge(all.filter((change) => tried.has(change))) : GAVE_UP;
     if (!failure) for (const change of part) kept.add(change);
     else if (part.length > 1 && !failure.isFinal) pending.unshift(...split(part, failure));
     else rejected.push(...part.map((change) => ({ change, ...failure })));
@@ -77,7 +85,7 @@ export async function sift(
   changes: readonly Change[],
   build: Build,
   steps: readonly Step[],
-  maxFailures: number,
+  settings: Settings,
 ): Promise<Sifted> {
   const sifted: Sifted = { kept: [...changes], rejected: [] };
   // Dropping a change makes a new whole, which the earlier steps have not seen. Steps remember their verdicts.
@@ -85,7 +93,7 @@ export async function sift(
     size = sifted.kept.length;
     for (const step of [undefined, ...steps]) {
       if (sifted.kept.length === 0) return sifted;
-      const rejected = await bisect(sifted.kept, judgeBy(build, step), maxFailures);
+      const rejected = await bisect(sifted.kept, judgeBy(build, step), settings);
       sifted.rejected.push(...rejected);
       sifted.kept = sifted.kept.filter((change) => !rejected.some((each) => each.change === change));
     }

@@ -38,7 +38,7 @@ export function putOff(left: LeftAlone[], changes: readonly Change[], reason: st
 
 /** Sifts, and remembers what was to blame. */
 async function tryChanges(night: Night, changes: readonly Change[], steps: readonly Step[]): Promise<Sifted> {
-  const sifted = await sift(changes, night.build, steps, night.editor.project.settings.refactors.maxFailures);
+  const sifted = await sift(changes, night.build, steps, night.editor.project.settings);
   for (const { change, reason, blamed } of sifted.rejected) {
     if (blamed) night.failures.add(change);
     putOff(night.left, [change], reason);

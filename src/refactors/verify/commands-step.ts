@@ -20,12 +20,11 @@ function failuresIn({ output }: CommandResult): string[] {
 
 /** The outcome of a command that failed on the change. A note never quotes the output, which may be anything. */
 function judge(after: CommandResult, before: CommandResult): Omit<Check, 'name'> {
-  if (before.exitCode === 0) {
-    return { outcome: 'failed', note: after.timedOut ? 'It ran out of time.' : 'It passes without the change.' };
-  }
+  if (before.exitCode === 0 && !after.timedOut) return { outcome: 'failed', note: 'It passes without the change.' };
   if (before.timedOut) return { outcome: 'unavailable', note: 'It runs out of time without the change too.' };
   if (before.exitCode === NOT_FOUND)
     return { outcome: 'unavailable', note: 'A program that it needs is not installed.' };
+  if (after.timedOut) return { outcome: 'failed', note: 'It ran out of time.' };
   if (beyond(failuresIn(after), failuresIn(before), String).length > 0) {
     return { outcome: 'failed', note: 'It has a failure that the base does not have.' };
   }
