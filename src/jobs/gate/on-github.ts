@@ -39,10 +39,10 @@ async function scanOf({ pull, change }: OpenPull, options: PullOptions): Promise
 }
 
 /** The review agent has been judged already, with its own time limit and its own app. */
-async function judgeChecks(open: OpenPull, judged: string[], options: PullOptions): Promise<Partial<Preflight>> {
+async function judgeChecks(open: OpenPull, soFar: GateResult, options: PullOptions): Promise<Partial<Preflight>> {
   const { head, policy } = open.change;
   const expected = otherChecks(open.change)
-    .filter((name) => !judged.includes(name))
+    .filter((name) => !soFar.checks.some((judged) => judged.name === name))
     .map((name) => ({ name, ...sourceOf(policy.contract, name) }));
   const read = async (): Promise<CheckVerdict[]> => {
     const reported = await listChecks(open.github, head);
@@ -50,12 +50,9 @@ async function judgeChecks(open: OpenPull, judged: string[], options: PullOption
   };
   const hasFailed = (check: CheckVerdict): boolean => !isAwaited(check) && check.state !== 'success';
   options.progress?.('Waiting for the required checks');
-  const checks = await waitFor(
-    open,
-    options.waitMinutes ?? 0,
-    read,
-    (all) => all.some(hasFailed) || !all.some(isAwaited),
-  );
+  const isSettled = (all: CheckVerdict[]): boolean =>
+    soFar.verdict === 'fail' || all.some(hasFailed) || !all.some(isAwaited);
+  const checks = await waitFor(open, options.waitMinutes ?? 0, read, isSettled);
   return { checks, reasons: checkReasons(checks, head) };
 }
 
@@ -97,17 +94,7 @@ export async function gatePull(repository: Repository, github: GitHub, options: 
   const later: Partial<Preflight>[] = [];
   // A change that is refused already is worth no waiting.
   if (first.reasons.length === 0) later.push(...(await judgeReviewAgent(open, options)));
-  if (options.merge) {
-    const sofar = conclude('merge', first, ...later);
-    const waitMinutes = sofar.verdict === 'pass' ? options.waitMinutes : 0;
-    later.push(
-      await judgeChecks(
-        open,
-        sofar.checks.map(({ name }) => name),
-        { ...options, waitMinutes },
-      ),
-    );
-  }
+  if (options.merge) later.push(await judgeChecks(open, conclude('merge', first, ...later), options));
   later.push(await judgeReviewers(open, options.merge), await judgeEvidence(open.change, options));
   const moved = await whatMoved(open);
   if (moved) later.push({ reasons: [`${moved} while the gate ran, so this result is void. Run the gate again.`] });

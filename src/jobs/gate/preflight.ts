@@ -1,6 +1,7 @@
 import { UserError } from '../../model/errors.ts';
 import type { GateResult } from '../../model/gate.ts';
 import { tierOf } from '../../model/risk.ts';
+import type { Weakening } from '../../model/test-cases.ts';
 import { count, listOf } from '../../model/words.ts';
 import { findAddedSuppressions } from '../../scanners/added-suppressions.ts';
 import { findWeakenedTests } from '../../scanners/weakened-tests.ts';
@@ -67,6 +68,8 @@ function tierNotes({ policy, files }: Change): string[] {
   return notes;
 }
 
+const isMild = ({ kind }: Weakening): boolean => kind === 'assertions-changed';
+
 /** All but the scan is worked out here from git, so a scan job that the change has tampered with cannot lower its tier. */
 export async function preflight(change: Change, scan: ScanRecord): Promise<Preflight> {
   const { base, head, files, trees, policy, tier } = change;
@@ -86,7 +89,8 @@ export async function preflight(change: Change, scan: ScanRecord): Promise<Prefl
     complete: scan.complete,
     findings: scan.findings,
     debt: scan.debt,
-    weakenedTests,
+    // A comment shows only the first few, and most changed assertions are harmless.
+    weakenedTests: weakenedTests.toSorted((a, b) => Number(isMild(a)) - Number(isMild(b))),
     addedSuppressions,
     checks: [],
   };

@@ -2,7 +2,6 @@ import { homedir } from 'node:os';
 import type { Settings } from '../../config/schema.ts';
 import type { Proposal } from '../../model/change.ts';
 import type { AttemptReport, AttemptStep } from '../../model/remediation.ts';
-import { listOf } from '../../model/words.ts';
 import { commitOnto } from '../../refactors/commits.ts';
 import { findChecks } from '../../refactors/verify/find-checks.ts';
 import type { Base } from '../../refactors/verify/step.ts';
@@ -18,7 +17,8 @@ import { BRANCH_PREFIX } from '../../workspace/own-branches.ts';
 import { loadRiskPolicy } from '../../workspace/risk-policy.ts';
 import { commitTree } from '../../workspace/tree.ts';
 import { agentVersion } from './agent.ts';
-import { repair, type Progress } from './repair.ts';
+import { criteriaOf, type Criterion, type Shown } from './criteria.ts';
+import { repair } from './repair.ts';
 import { widened, type Task } from './task.ts';
 import { deletionsOf, unsoundBase } from './verification.ts';
 import { HandOver, recordStep, secondsSince, type Workshop } from './workshop.ts';
@@ -29,8 +29,6 @@ export interface AttemptOptions {
   repository: Repository;
   /** The commit to work on. */
   base: string;
-  /** The commit whose contract says which files set the rules. Default: `base`. */
-  rulesFrom?: string;
   /** With `remediate.agent` set. */
   settings: Settings;
   /** Makes the task from the scan of `base`. */
@@ -48,23 +46,9 @@ export interface Attempt {
 
 export const remediationBranch = (taskId: string): string => `${BRANCH_PREFIX}${REMEDIATION}/${taskId}`;
 
-/** Each criterion, with the record that shows it met. */
-function criteriaOf(task: Task, commands: string[]): [string, (shown: Progress) => boolean | undefined][] {
-  const passed = ({ last }: Progress): boolean => last?.failures.length === 0;
-  const all: [unknown, string, (shown: Progress) => boolean | undefined][] = [
-    [task.needsCase, 'A new test fails without the fix.', (shown) => shown.caseFails],
-    [task.needsCase, 'That test passes with the fix.', (shown) => shown.last !== undefined],
-    [task.mustChange, `The change touches ${task.mustChange?.join(' or ')}.`, passed],
-    [task.fixes.length, 'A scan no longer has the finding.', passed],
-    [true, 'A scan has no new finding.', passed],
-    [commands.length, `The repository's checks pass: ${listOf(commands, Infinity)}.`, passed],
-  ];
-  return all.filter(([applies]) => applies).map(([, text, isMet]) => [text, isMet]);
-}
-
 /** What is stored and posted must hold no credential from a command line, and no path of this machine. */
 function publishable(steps: readonly AttemptStep[]): AttemptStep[] {
-  const clean = (text: string): string => maskSecrets(text).replaceAll(homedir(), '~');
+  const clean = (text: string): string => maskSecrets(text).replaceAll(`${homedir()}/`, '~/');
   return steps.map(({ command, failures, ...step }) => ({
     ...step,
     command: command && clean(command.replace(/\b(\w*(?:key|token|secret|password)\w*[= ])\S+/gi, '$1…')),
@@ -75,12 +59,12 @@ function publishable(steps: readonly AttemptStep[]): AttemptStep[] {
 async function openWorkshop(
   options: AttemptOptions,
   task: Task,
-  criteria: string[],
+  criteria: Criterion[],
 ): Promise<Omit<Workshop, 'desk' | 'steps'>> {
-  const { repository, base, rulesFrom = base, settings, deadline = Infinity } = options;
-  const rules = await commitTree(repository, rulesFrom);
+  const { repository, base, settings, deadline = Infinity } = options;
+  const rules = await commitTree(repository, base);
   const lessons = relevantLessons(await readLessons(rules, settings.gaps.lessons), task.files).map(({ text }) => text);
-  const briefing = { task, criteria, lessons, limits: settings.remediate };
+  const briefing = { task, criteria: criteria.map(({ text }) => text), lessons, limits: settings.remediate };
   return { base, settings, policy: await loadRiskPolicy(rules), briefing, deadline };
 }
 
@@ -90,22 +74,15 @@ async function attemptIn(trial: Trial, options: AttemptOptions): Promise<Attempt
   trial.progress('Scanning the base');
   const base: Base = { ...(await trial.scan(options.base)), tree: options.base };
   const task = widened(await options.taskOf(base), settings.remediate.allow);
-  const criteria = criteriaOf(
-    task,
-    (await findChecks(base.project)).map(({ command }) => command),
-  );
+  const criteria = criteriaOf(task, await findChecks(base.project));
   const steps: AttemptStep[] = [];
-  const shown: Progress = {};
+  const shown: Shown = {};
   let tree: string | undefined;
   let stopped: string | undefined;
   try {
     const unsound = await recordStep(steps, { role: 'preflight' }, () => unsoundBase(trial, base));
     if (unsound.length > 0) throw new HandOver('The base is not sound, so no agent was started.');
-    const shop = await openWorkshop(
-      options,
-      task,
-      criteria.map(([text]) => text),
-    );
+    const shop = await openWorkshop(options, task, criteria);
     tree = await withTrial(options.base, settings, { dependenciesFrom: repository, progress }, (desk) =>
       repair({ ...shop, desk, steps }, trial, base, shown),
     );
@@ -123,7 +100,7 @@ async function attemptIn(trial: Trial, options: AttemptOptions): Promise<Attempt
     stopped,
     output: maskSecrets(steps.at(-1)?.failures[0]?.detail ?? '') || undefined,
     steps: publishable(steps),
-    criteria: criteria.map(([text, isMet]) => ({ text, met: isMet(shown) ?? false })),
+    criteria: criteria.map(({ text, isMet }) => ({ text, met: isMet(shown) })),
     checks: shown.last?.checks ?? [],
     deletions: tree ? deletionsOf(base.project, (await trial.scan(tree)).project, shown.last!.files) : [],
     versions: await versionsOf(trial),
@@ -145,7 +122,7 @@ async function withProposal(
   repository: Repository,
   task: Task,
   tree: string,
-  { last }: Progress,
+  { last }: Shown,
 ): Promise<Attempt> {
   const { checks, verified, score, files } = last!;
   const { base } = report;

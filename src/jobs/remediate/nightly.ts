@@ -16,12 +16,15 @@ import { findingTask, findingTaskId } from './task.ts';
 /** Dead code that no refactor removes is code whose removal we could not prove safe. */
 const NOT_FOR_AGENTS = /^(dead|exposure)\//;
 
-const blamesBase = ({ steps }: PastAttempt): boolean =>
-  steps.some(({ failures }) => failures[0]?.cause === 'unsound-base');
+/** The base or the agent's command is at fault, so no task would fare better tonight, and this one is tried again. */
+function neverStarted({ outcome, steps }: PastAttempt): boolean {
+  const causes = steps.flatMap(({ failures }) => failures.map(({ cause }) => cause));
+  return outcome === 'handed-over' && causes.every((cause) => cause === 'unsound-base' || cause === 'agent-failed');
+}
 
 /** Errors first, then by debt. What went to a person once stays with them. */
 async function candidates(night: Night, { result }: Analysis, earlier: readonly PastAttempt[]): Promise<Finding[]> {
-  const handedOver = earlier.filter((report) => report.outcome === 'handed-over' && !blamesBase(report));
+  const handedOver = earlier.filter((report) => report.outcome === 'handed-over' && !neverStarted(report));
   const given = new Set(handedOver.map(({ task }) => task.id));
   const waiting = night.github ? new Map() : await listOwnBranches(night.repository);
   return result.findings
@@ -66,7 +69,7 @@ export async function withRepairs(night: Night, analysis: Analysis, refactoring:
       progress,
     });
     await keepAttempt(state, { ...report, branch: proposal?.branch });
-    if (blamesBase(report)) break;
+    if (neverStarted(report)) break;
     tasksLeft--;
     if (proposal) proposals.push(proposal);
   }

@@ -1,9 +1,10 @@
 import { z } from 'zod';
+import type { Settings } from '../../config/schema.ts';
 import type { GitHub } from '../../github/client.ts';
 import { commentOnce } from '../../github/comments.ts';
 import { defineMarker } from '../../github/markers.ts';
 import { UserError } from '../../model/errors.ts';
-import { shortCommit } from '../../model/words.ts';
+import { listOf, shortCommit } from '../../model/words.ts';
 import type { AttemptReport } from '../../model/remediation.ts';
 import type { ReviewFinding } from '../../model/review.ts';
 import { paragraphs } from '../../reports/markdown-text.ts';
@@ -27,9 +28,12 @@ const attemptMarker = defineMarker('remediation', { startedAt: z.string() });
 const MAX_ROUNDS = 3;
 
 /** Why we leave this pull request to a person, if we do. */
-async function obstacleTo({ github, pull, change }: OpenPull): Promise<string | undefined> {
+async function obstacleTo({ github, pull, change }: OpenPull, { remediate }: Settings): Promise<string | undefined> {
   if (pull.fromFork) return 'It comes from a fork, whose code no agent is given and to which nothing is pushed.';
   if (pull.branch === (await github.details()).defaultBranch) return 'Its head is the default branch.';
+  const commands = [remediate.agent, remediate.planner, remediate.versionCommand].join(' ');
+  const steering = change.files.filter((file) => change.policy.guards(file) || commands.includes(file));
+  if (steering.length > 0) return `It changes ${listOf(steering)}, which could steer the agent or the gate.`;
   const range = [`--max-count=${MAX_ROUNDS}`, `${change.start}..${change.head}`, '--'];
   const committers = await git(change.repository.root, ['log', '--no-show-signature', '--format=%ce', ...range]);
   const ours = committers.split('\n').filter((email) => email === OUR_AUTHOR.email);
@@ -61,19 +65,18 @@ export async function remediatePull(
   request: Request & { publish?: boolean },
 ): Promise<AttemptReport | { stopped: string }> {
   const open = await fetchPull(repository, github, number);
-  const { head, base, files, trees } = open.change;
+  const { head, files, trees } = open.change;
   // The agent's command line is run as it stands, so it must not come from the pull request.
   const settings = settingsFor(await loadSettings(trees.base), request);
   const findings = await findingsOf(open);
   const obstacle =
-    findings.length > 0 ? await obstacleTo(open) : `It has no open review finding on ${shortCommit(head)}.`;
+    findings.length > 0 ? await obstacleTo(open, settings) : `It has no open review finding on ${shortCommit(head)}.`;
   if (obstacle) return { stopped: `Pull request ${number} is left as it is. ${obstacle}` };
 
   const state = await openState(repository, request.publish ? github.remote(repository) : undefined);
   const attempt = await attemptTask({
     repository,
     base: head,
-    rulesFrom: base,
     settings,
     progress: request.progress,
     taskOf: ({ project }) => withNote(reviewTask(project, number, findings, files), request),

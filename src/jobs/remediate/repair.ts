@@ -2,21 +2,14 @@ import type { Failure } from '../../model/remediation.ts';
 import type { Base } from '../../refactors/verify/step.ts';
 import type { Trial } from '../../refactors/verify/trial.ts';
 import { plan, review } from './advisers.ts';
+import type { Shown } from './criteria.ts';
 import { caseFiles, whyCaseStillFails, whyNoFailingCase } from './gap-case.ts';
 import { TESTER_SCOPE } from './task.ts';
-import { verifierFor, type Verified } from './verification.ts';
+import { verifierFor } from './verification.ts';
 import { untilItPasses, type Workshop } from './workshop.ts';
 
-/** What our own verification has shown so far. */
-export interface Progress {
-  /** The tester's case fails on the base. */
-  caseFails?: boolean;
-  /** Of the implementer's last tree that broke no rule. */
-  last?: Verified;
-}
-
 /** The roles in their order. Returns the tree that passed them all, or throws a `HandOver`. */
-export async function repair(shop: Workshop, trial: Trial, base: Base, shown: Progress): Promise<string> {
+export async function repair(shop: Workshop, trial: Trial, base: Base, shown: Shown): Promise<string> {
   const { agent, planner, tester, reviewer } = shop.settings.remediate;
   const { task } = shop.briefing;
   if (planner) shop.briefing.plan = await plan(shop, planner);

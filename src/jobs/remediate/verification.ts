@@ -25,7 +25,13 @@ export async function unsoundBase(trial: Trial, base: Base): Promise<Failure[]> 
     trial.progress(`Running ${command} on the base`);
     const result = await trial.run(command, dir);
     if (result.exitCode !== 0)
-      return [{ cause, message: `"${command}" fails before any change.`, detail: tailOf(result) }];
+      return [
+        {
+          cause,
+          message: `"${command}" fails before any change. Mend it, or list the checks that can run here under "verify".`,
+          detail: tailOf(result),
+        },
+      ];
   }
   return [];
 }

@@ -100,7 +100,7 @@ test("answers the head's review with a leased push, and never pushes to a fork o
     const run = await clone.entropy(['remediate', '--pr', '1', '--publish', '--format', 'json'], { env: hub.env() });
     return { code: run.code, ...run.json() };
   };
-  push({ 'layers.config.ts': settings({ remediate: { agent: 'exit 9' } }) }, 'An old remark.');
+  push({ 'README.md': 'First\n' }, 'An old remark.');
   const head = push({ 'README.md': 'Prices\n' }, 'Show two decimal places.');
   await hub
     .client(hosted, 'alice')
@@ -126,6 +126,8 @@ test("answers the head's review with a leased push, and never pushes to a fork o
     theirs,
   ]);
 
+  push({ 'layers.config.ts': settings({ remediate: { agent: 'exit 9' } }) }, 'Still.');
+  expect(await remediate()).toMatchObject({ code: 1, stopped: expect.stringContaining('changes layers.config.ts') });
   hosted.issues[0].pull!.fork = 'stranger';
   expect(await remediate()).toMatchObject({ code: 1, stopped: expect.stringContaining('fork') });
   expect(agent.runs()).toHaveLength(2);
