@@ -23,6 +23,7 @@ export function appLogin({ appId, privateKey, baseUrl, installationId: only }: A
   const api = createApi({ baseUrl, budget, token: async () => (await sign({ type: 'app' })).token });
   const auth = createAppAuth({ appId, privateKey, request: api.request });
   const installations = new Map<string, number>();
+  let slug: string | undefined;
 
   const installationOf = async (at: { owner: string; repo: string }): Promise<number> => {
     const id = only ?? installations.get(at.owner) ?? (await api.apps.getRepoInstallation(at)).data.id;
@@ -58,7 +59,9 @@ export function appLogin({ appId, privateKey, baseUrl, installationId: only }: A
     async access(at, refresh) {
       try {
         const id = await installationOf(at);
-        return { token: await tokenOf(id, [at.repo], refresh), account: `installation-${id}` };
+        slug ??= (await api.apps.getAuthenticated()).data?.slug;
+        const token = await tokenOf(id, [at.repo], refresh);
+        return { token, account: `installation-${id}`, bot: slug && `${slug}[bot]` };
       } catch (error) {
         // An App that is installed again gets a new id.
         installations.delete(at.owner);

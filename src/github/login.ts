@@ -9,6 +9,8 @@ export interface Access {
   token: string;
   /** Names whoever GitHub counts the requests against. It is no secret. */
   account: string;
+  /** An App's login. Knowing it saves each job two requests. */
+  bot?: string;
 }
 
 /** How a daemon or a fleet reaches many repositories: by one token, or as a GitHub App. */

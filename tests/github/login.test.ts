@@ -26,6 +26,7 @@ test('a token opens one repository, is kept while it lasts, and is replaced befo
   list('other/tool');
   const { access } = login();
   const first = await access(shop);
+  expect(first.bot).toBe('entropy[bot]');
   expect(await access(shop)).toEqual(first);
   expect(app.minted).toEqual([{ token: first.token, owner: 'acme', repositories: ['shop'] }]);
   expect((await access({ owner: 'other', repo: 'tool' })).account).not.toBe(first.account);

@@ -1,17 +1,17 @@
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer, type AddressInfo } from 'node:net';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { startFleet } from '../support/fleet/fleet.ts';
 import { freePort } from '../support/fleet/redis.ts';
 import { startService, until } from '../support/fleet/service.ts';
 import { need } from '../support/programs.ts';
 import { makeRepo, startEntropy, tempDir } from '../support/repo.ts';
 
-test('registering is repeatable, spreads the start times and removes stale schedulers', async (context) => {
+test.concurrent('registering is repeatable, spreads the start times and removes stale schedulers', async (context) => {
   need('redis-server', context);
   const fleet = await startFleet();
-  onTestFinished(fleet.close);
+  context.onTestFinished(fleet.close);
   const register = async (...repositories: string[]) => {
     const registrar = fleet.registrar({ triageCron: '0 0 1 1 *', repositories }, '--once');
     expect((await registrar.done).code).toBe(0);
@@ -38,10 +38,10 @@ test('registering is repeatable, spreads the start times and removes stale sched
   );
 });
 
-test('passing faults are retried and bad settings are not; failures can be listed and retried', async (context) => {
+test.concurrent('passing faults are retried and bad settings are not; failures can be listed and retried', async (context) => {
   need('redis-server', context);
   const fleet = await startFleet();
-  onTestFinished(fleet.close);
+  context.onTestFinished(fleet.close);
   const repo = makeRepo({
     'src/index.js': 'export const a = 1;\n',
     'layers.config.js': 'export default { layer: [] };\n',
@@ -77,10 +77,10 @@ test('passing faults are retried and bad settings are not; failures can be liste
   expect((await worker.stop()).code).toBe(0);
 });
 
-test('schedulers fire, two workers never hold one repository, and a stopped worker hands its job back', async (context) => {
+test.concurrent('schedulers fire, two workers never hold one repository, and a stopped worker hands its job back', async (context) => {
   need('redis-server', context);
   const fleet = await startFleet();
-  onTestFinished(fleet.close);
+  context.onTestFinished(fleet.close);
   fleet.hostMany(1);
   const flags = ['--concurrency', '2', '--grace-seconds', '0', '--lease-seconds', '8'];
   const workers = [fleet.worker('one', flags), fleet.worker('two', flags)];
@@ -104,10 +104,10 @@ test('schedulers fire, two workers never hold one repository, and a stopped work
   expect(await until(() => all('job ended')[0])).toMatchObject({ kind: 'triage', outcome: 'done', attempt: 1 });
 });
 
-test('bad input gets a prompt error that names the remedy', async () => {
+test.concurrent('bad input gets a prompt error that names the remedy', async (context) => {
   const silent = createServer(() => {}).listen(0, '127.0.0.1');
   await once(silent, 'listening');
-  onTestFinished(() => void silent.close());
+  context.onTestFinished(() => void silent.close());
   const closed = `redis://127.0.0.1:${await freePort()}`;
   const { dir: cwd } = makeRepo({ 'fleet.yml': 'repositories: [a/b\n' });
   const cases: [string[], string][] = [

@@ -53,6 +53,8 @@ export interface Order {
   place: ClonePlace;
   /** Set when the job may ask for a token. */
   address: Address | undefined;
+  /** The login that the token stands for, if that is known. */
+  bot: string | undefined;
 }
 
 export interface Performer {

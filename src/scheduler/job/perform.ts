@@ -24,14 +24,11 @@ function checkOut({ job: { target }, place, address }: Order, supervisor: Superv
   return updateClone(cloneUrl(target), place, credentials);
 }
 
-async function connect({ job, address }: Order, supervisor: Supervisor): Promise<GitHub | undefined> {
+async function connect({ job, address, bot }: Order, supervisor: Supervisor): Promise<GitHub | undefined> {
   if (!job.policy.publish || !address) return undefined;
   const { createGitHub } = await import('../../github/client.ts');
-  return createGitHub({
-    ...address,
-    token: supervisor.token,
-    budget: { take: supervisor.take, observe: supervisor.observe },
-  });
+  const github = createGitHub({ ...address, token: supervisor.token, budget: supervisor });
+  return bot ? { ...github, login: async () => bot } : github;
 }
 
 async function nightly(

@@ -78,7 +78,7 @@ async function endTree(child: ChildProcess, exited: Promise<unknown>): Promise<v
 }
 
 async function supervise(options: JobProcess, scratch: string): Promise<Success | Failure> {
-  const { job, place, address, uid } = options;
+  const { job, place, address, bot, uid } = options;
   const child = forkGroup('job', [], {
     cwd: scratch,
     env: environmentFor(options, scratch),
@@ -97,7 +97,7 @@ async function supervise(options: JobProcess, scratch: string): Promise<Success 
   const over = new AbortController();
   try {
     return await Promise.race([
-      performer.perform({ job, place, address }),
+      performer.perform({ job, place, address, bot }),
       watchLimits(options, child.pid!, AbortSignal.any([options.signal, over.signal])),
       exited.then((error): Failure => ({ outcome: 'failed', error, passing: true })),
     ]);

@@ -1,12 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
-import type { Address } from '../../github/address.ts';
 import { LOGIN_ADVICE, type Login } from '../../github/login.ts';
 import { UserError } from '../../model/errors.ts';
 import { pauseAfter, type Budget } from '../budget.ts';
 import type { Metrics } from '../monitor.ts';
 import { addressOfTarget } from '../targets.ts';
-import type { Job, Supervisor } from './job.ts';
+import type { Job, Order, Supervisor } from './job.ts';
 
 export interface Surroundings {
   login: Login | undefined;
@@ -18,9 +17,7 @@ export interface Surroundings {
 }
 
 /** The supervising process's side of one job. */
-export interface Supervision {
-  /** Set when the job uses the login, to publish or to clone. */
-  address: Address | undefined;
+export interface Supervision extends Pick<Order, 'address' | 'bot'> {
   supervisor: Supervisor;
   /** Time spent waiting for the rate budget, which does not count against the job's time limit. */
   excusedMs(): number;
@@ -50,7 +47,8 @@ export async function superviseJob({ target, policy }: Job, surroundings: Surrou
   if (policy.publish && !login) throw new UserError(`Publishing needs a login on this machine. ${LOGIN_ADVICE}`);
   const address = login && (policy.publish || target.kind === 'github') ? await addressOfTarget(target) : undefined;
   // Logging in here keeps a refusal's own error, which would lose its kind on the way through the job's process.
-  const budget = address && surroundings.budgetOf((await login!.access(address)).account);
+  const access = address && (await login!.access(address));
+  const budget = access && surroundings.budgetOf(access.account);
   const secrets = new Set(policy.allowEnv.map((name) => process.env[name] ?? ''));
   const waiting = createStopwatch();
   const redact = (text: string): string =>
@@ -82,5 +80,5 @@ export async function superviseJob({ target, policy }: Job, surroundings: Surrou
     progress: (step) => log.debug({ step: redact(step) }, 'job progress'),
     warn: (message) => log.warn(redact(message)),
   };
-  return { address, supervisor, excusedMs: waiting.elapsedMs, redact };
+  return { address, bot: access?.bot, supervisor, excusedMs: waiting.elapsedMs, redact };
 }

@@ -26,6 +26,7 @@ export function makeApp() {
   });
 
   const signedRoutes: Routes = {
+    'apps/get-authenticated': () => ({ slug: BOT.replace('[bot]', '') }),
     'apps/list-installations': ({ world }) => ownersIn(world).map((owner) => installation(world, owner)),
     'apps/get-repo-installation': ({ world, repository }) => installation(world, repository.owner),
     'apps/create-installation-access-token'({ world, params, body }) {
