@@ -71,6 +71,7 @@ const files = {
   'all.css': "@import './Tile.css';",
   'leak.ts': lines(`export const token = '${['ghp', 'wWPw5k4aXcaT4fNP0UcnZwJUVFk6LO0pINUx'].join('_')}';`),
   'stale.ts': lines('export function oldWay() {}', '', '// Faster than oldWay.', live('stale')),
+  'ui/Alert.tsx': lines('export const Alert = () => null;', 'export const AlertTitle = () => null;'),
   'target.ts': lines(live('target')),
 };
 
@@ -100,7 +101,12 @@ beforeAll(async () => {
   plan = await planned(
     makeRepo({
       'package.json': app({ dependencies: { kit: '1', react: '1' } }),
-      'src/index.ts': lines(...imports, `console.log(${entries.join(', ')});`),
+      'src/index.ts': lines(
+        ...imports,
+        "import { Alert } from './ui/Alert.tsx';",
+        'Alert();',
+        `console.log(${entries.join(', ')});`,
+      ),
       ...Object.fromEntries(Object.entries(files).map(([file, text]) => [`src/${file}`, text])),
     }),
   );
@@ -150,6 +156,7 @@ test('what a reviewer would stop at is pointed out', () => {
   expect(plan.caveats).toEqual([
     expect.stringContaining('src/loader.ts keeps a bare import'),
     expect.stringContaining('src/stale.ts still mentions oldWay'),
+    expect.stringContaining('AlertTitle in src/ui/Alert.tsx is a part of Alert'),
   ]);
 });
 

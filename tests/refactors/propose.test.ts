@@ -52,6 +52,10 @@ test('a night: small independent branches, best first, tested together, with fai
     'src/small/needed.js': expect.stringContaining('npm run test'),
     'src/tiny/a.js': NO_SLOT,
   });
+  expect(first.proposals.map(({ title }) => title)).toEqual([
+    'Remove the unused spare in src/big',
+    'Remove the unused spare in src/small/a.js',
+  ]);
   const [best] = first.proposals;
   expect(best.verified).toBe(true);
   expect(best.checks.slice(2)).toEqual([

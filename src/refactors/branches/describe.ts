@@ -5,8 +5,18 @@ import { nameOf } from '../../workspace/paths.ts';
 
 interface Wording {
   /** `few` names the findings when there are only a few. */
-  title(few: string | undefined, total: number): string;
+  title(few: string | undefined, total: number, findings: readonly Finding[]): string;
   why: string;
+}
+
+function architectureTitle(findings: readonly Finding[]): string {
+  const are = (rule: string): boolean => findings.every((finding) => finding.rule === rule);
+  if (are('layers/cycle'))
+    return findings.length > 1 ? `Break ${findings.length} import cycles` : 'Break the import cycle';
+  if (are('layers/direction')) return 'Move shared types to a lower layer';
+  return are('layers/cross-domain')
+    ? "Import through other domains' index files"
+    : 'Bring imports in line with the architecture';
 }
 
 const WORDING: Record<ChangeKind, Wording> = {
@@ -27,7 +37,7 @@ const WORDING: Record<ChangeKind, Wording> = {
     why: 'The copies are the same code, and every name in them means the same thing. With one, a fix is made once.',
   },
   architecture: {
-    title: () => 'Bring imports in line with the architecture',
+    title: (_few, _total, findings) => architectureTitle(findings),
     why: 'These imports break the layer order or a domain boundary, or close a cycle. What runs stays the same.',
   },
   'pass-throughs': {
@@ -43,7 +53,7 @@ const WORDING: Record<ChangeKind, Wording> = {
     why: 'These documents point at paths that no longer exist, and git shows where each one went.',
   },
   'rule-fixes': {
-    title: () => "Apply the rules' own fixes",
+    title: (_few, _total, findings) => `Fix ${listOf([...new Set(findings.map(({ rule }) => rule))], 2)}`,
     why: 'Each of these rules states its own fix, which is applied as written.',
   },
 };
@@ -52,9 +62,12 @@ const MAX_NAMES = 3;
 
 export function titleOf(kind: ChangeKind, area: string, findings: readonly Finding[]): string {
   const names = [...new Set(findings.map(({ symbol, file }) => symbol ?? nameOf(file)))];
-  const isFew = names.length <= MAX_NAMES && names.join().length <= 50 && !names.includes('default');
-  const title = WORDING[kind].title(isFew ? listOf(names) : undefined, names.length);
-  return area ? `${title} in ${area}` : title;
+  const isShort = names.length === 1 || (names.length <= MAX_NAMES && names.join().length <= 50);
+  const few = isShort && !names.includes('default') ? listOf(names) : undefined;
+  const title = WORDING[kind].title(few, names.length, findings);
+  const [file, other] = new Set(findings.map((finding) => finding.file));
+  const place = file && !other && kind !== 'dependencies' && !title.includes(nameOf(file)) ? file : area;
+  return place ? `${title} in ${place}` : title;
 }
 
 export const whyOf = (kind: ChangeKind): string => WORDING[kind].why;

@@ -1,3 +1,4 @@
+import { DAY } from '../../model/gaps/clock.ts';
 import { hashOf } from '../../model/hash.ts';
 import type { Project } from '../../workspace/project.ts';
 import type { Change } from '../plan.ts';
@@ -13,10 +14,8 @@ export interface Failures {
 /** The cause may lie in a file that the change does not touch, such as a flaky test, so nothing is ruled out for good. */
 export const RETRY_DAYS = 30;
 
-const DAY_MS = 86_400_000;
-
 export function rememberFailures({ tree, settings }: Project, stored: Iterable<string>, now: number): Failures {
-  const today = Math.floor(now / DAY_MS);
+  const today = Math.floor(now / DAY);
   const recent = [...stored].filter((entry) => today - Number(entry.split('@')[1]) < RETRY_DAYS);
   const byKey = new Map(recent.map((entry) => [entry.split('@')[0], entry]));
   const entries = new Set<string>();

@@ -8,6 +8,9 @@ import { hasModifier, statementOf, type Outline } from './outline.ts';
 import { refuse } from './refusal.ts';
 import { withoutNodes } from './removal.ts';
 
+/** No text holds it, since the editor refuses any file that does. */
+const PADDING = '\0';
+
 export const replacing = (node: ts.Node, text: string): TextEdit => ({ start: node.getStart(), end: node.end, text });
 
 function partsOf(statement: ts.Statement): readonly ts.Node[] {
@@ -56,9 +59,6 @@ export function vacatedIn(editor: Editor, file: string): LinkStatement[] {
   const old = editor.before.has(file) ? bareIn(editor.before).map(({ moduleSpecifier }) => moduleSpecifier.text) : [];
   return bareIn(editor).filter(({ moduleSpecifier }) => !old.includes(moduleSpecifier.text));
 }
-
-/** The editor refuses any file that holds this character. */
-const PADDING = '\0';
 
 /** A file's exports by name, each with the nodes that make it: specifiers, `export default x` or declarations. */
 export function exportsOf(outline: Outline): Map<string, ts.Node[]> {

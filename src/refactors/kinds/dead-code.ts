@@ -34,9 +34,21 @@ export function deadUsers(project: Project, findings: readonly Finding[]): (find
   };
 }
 
+/** A kit's `Card` comes with `CardTitle`, `CardFooter` and so on, and people keep the set whole for later use. */
+function noteKitParts(editor: Editor, file: string, findings: readonly Finding[]): void {
+  const { project } = editor;
+  const exports = /(?:^|\/)ui\/.*\.[jt]sx$/.test(file) ? (project.modules.get(file)?.exports ?? []) : [];
+  const wholes = exports.filter(({ name, local }) => /^[A-Z]/.test(name) && project.isLive(file, local));
+  for (const { symbol = '' } of findings) {
+    const whole = wholes.find(({ name }) => symbol.startsWith(name) && /^[A-Z]/.test(symbol.slice(name.length)));
+    if (whole) editor.caveats.push(`${symbol} in ${file} is a part of ${whole.name}, which is still in use.`);
+  }
+}
+
 function cleanFile(editor: Editor, file: string, findings: readonly Finding[]): void {
   const isDeletable = ({ remedy }: Finding): boolean => remedy?.kind === 'delete-declaration' && !remedy.effects;
   const deleted = findings.filter(isDeletable);
+  noteKitParts(editor, file, deleted);
   const others = findings.filter((finding) => !isDeletable(finding));
   const exported = exportsOf(editor.outline(file));
   const listed = deleted.flatMap(({ symbol }) => exported.get(symbol!) ?? []).filter((node) => !isDeclaredExport(node));
