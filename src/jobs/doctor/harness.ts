@@ -62,7 +62,7 @@ export async function readWiring(tree: Tree): Promise<Wiring> {
   const hookActive = existsSync(hook) && (process.platform === 'win32' || (statSync(hook).mode & 0o100) !== 0);
   const inHook = existsSync(hook) && LINTS.test(withoutComments(readFileSync(hook, 'utf8')));
   return {
-    guides: await filesWith(GUIDE, /\S/),
+    guides: names.filter((file) => GUIDE.test(file)),
     lintDeclared: [
       ...(inHook ? [path.relative(tree.root, hook)] : []),
       ...(await filesWith(HOOK_SETTINGS, LINTS)),

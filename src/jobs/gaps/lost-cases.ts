@@ -1,4 +1,5 @@
-import { memoize } from '../../model/collections.ts';
+import path from 'node:path';
+import { groupBy, memoize } from '../../model/collections.ts';
 import type { Gap } from '../../model/gaps/gap.ts';
 import type { Proof } from '../../model/gaps/ticket.ts';
 import { compareTests, type TestCase } from '../../model/test-cases.ts';
@@ -15,6 +16,11 @@ type ProvenGap = Gap & { proof: Proof };
 
 export function isSwitchedOff(ruleSet: RuleSet, rule: string): boolean {
   return !ruleSet.isKnown(rule) || ruleSet.severityOf(rule) === 'off';
+}
+
+/** A case may be renamed, but not to something like `cart.test.ts.off`, which no runner picks up. */
+function runsAlike(before: string, now: string): boolean {
+  return path.extname(before) === path.extname(now) && (isTestFile(now) || !isTestFile(before));
 }
 
 /** A case proven on a branch that has not been merged, or not fetched, is not lost. */
@@ -71,10 +77,10 @@ async function lostTests(desk: GapDesk, gaps: ProvenGap[]): Promise<(proof: Proo
 
 /** The closed gaps whose case HEAD has deleted, skipped or switched off, each with a sentence that says which. */
 export async function findLostCases(desk: GapDesk, gaps: readonly Gap[]): Promise<Map<Gap, string>> {
-  const present = new Set([...desk.tree.files.values()].map(({ hash }) => hash));
-  const changed = gaps.filter(
-    (gap): gap is ProvenGap => gap.state === 'closed' && !!gap.proof && !present.has(gap.proof.blob),
-  );
+  const filesWith = groupBy(desk.tree.files, ([, { hash }]) => hash);
+  const isIntact = ({ blob, file }: Proof): boolean =>
+    filesWith.get(blob)?.some(([now]) => runsAlike(file, now)) ?? false;
+  const changed = gaps.filter((gap): gap is ProvenGap => gap.state === 'closed' && !!gap.proof && !isIntact(gap.proof));
   const lost = new Map<Gap, string>();
   if (changed.length === 0) return lost;
   const suspects = await withKnownBlobs(desk, changed);
