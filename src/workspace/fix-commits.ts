@@ -57,8 +57,23 @@ const REVERT = /^revert\b(?:\([^)]*\))?!?:?\s*"?(.*)/i;
 const CHORE_SCOPE =
   /^(deps(-dev)?|ci|docs?|jsdoc|readme|lint|style|build|release|chore|tests?|examples?|typos?|logs?|logging)$/i;
 const CHORE_WORDS =
-  /\b(typos?|spelling|wording|grammar|e?s?lint(ing|er)?|prettier|jsdoc|unused|not used|un-?needed|unnecessary (import|code)s?|(bundle|code) size|(build|compile|compilation|tsc) (error|failure|issue)s?)\b|^(bump|upgrade|refactor|clean ?up|simplify)\b/i;
+  /\b(typos?|spelling|wording|grammar|e?s?lint(ing|er)?|prettier|jsdoc|unused|not used|un-?needed|unnecessary (import|code)s?|(bundle|code) size|(build|compile|compilation|tsc) (error|failure|issue|config)s?)\b|^(bump|upgrade|refactor|clean ?up|simplify|improve|tweak|polish|tune)\b/i;
 const REVERTED_CHORE = /^(chore|docs?|ci|build|style|test|revert)\b/i;
+
+const STYLESHEET = /\.(s?css|sass|less|styl)$/;
+const COMPONENT = /\.([jt]sx|vue|svelte|astro)$/;
+const APPEARANCE =
+  /\b(ui|css|styl(e|es|ing)|layout|colou?rs?|icons?|logos?|fonts?|tooltips?|animations?|width|padding|margins?|spacing|z-?index|contrast)\b/i;
+
+/** How a page looks is judged by eye. */
+const isCosmetic = ({ subject, files }: LoggedCommit): boolean =>
+  files.some((file) => STYLESHEET.test(file)) ||
+  (APPEARANCE.test(subject.replace(/^[^:]*:/, '')) && files.some((file) => COMPONENT.test(file)));
+
+/** Whether a commit corrects the source in a way that calls for a case. */
+export function isFixOfSource(commit: LoggedCommit): boolean {
+  return saysFix(commit.subject) && commit.files.some(isSource) && !isCosmetic(commit);
+}
 
 /** Whether a commit's subject says that the product was wrong. */
 export function saysFix(subject: string): boolean {

@@ -1,5 +1,5 @@
 import type { Repository } from '../../workspace/git.ts';
-import { isGuard, isSource, readCommits, saysFix, type LoggedCommit } from '../../workspace/fix-commits.ts';
+import { isFixOfSource, isGuard, isSource, readCommits, type LoggedCommit } from '../../workspace/fix-commits.ts';
 import { folderOf, nameOf } from '../../workspace/paths.ts';
 import { changesBehaviour } from './behaviour.ts';
 
@@ -40,7 +40,7 @@ export async function findUncasedFixes(repository: Repository, range: string[]):
     const guarded =
       [...commit.files, ...(merges.get(commit.id)?.files ?? [])].some(isGuard) ||
       sources.some((file) => testedLater.has(stemOf(file)));
-    if (commit.parents.length === 1 && saysFix(commit.subject) && sources.length > 0 && !guarded) fixes.push(commit);
+    if (commit.parents.length === 1 && isFixOfSource(commit) && !guarded) fixes.push(commit);
     // Tests that come with another change are about that change.
     if (sources.length === 0) for (const file of commit.files.filter(isGuard)) testedLater.add(stemOf(file));
   }

@@ -1,6 +1,13 @@
 import { listOf } from '../../model/words.ts';
 import { printable } from '../../reports/printable.ts';
-import { isGuard, isSource, readCommits, saysFix, type LoggedCommit } from '../../workspace/fix-commits.ts';
+import {
+  isFixOfSource,
+  isGuard,
+  isSource,
+  readCommits,
+  saysFix,
+  type LoggedCommit,
+} from '../../workspace/fix-commits.ts';
 import { gitRecords, tryGit, type Repository } from '../../workspace/git.ts';
 import { DAY_SECONDS } from '../../workspace/history.ts';
 import { isWithin } from '../../workspace/paths.ts';
@@ -44,7 +51,7 @@ export async function findDebts({ root }: Repository, lessonsFolder: string): Pr
   for (const fix of commits) {
     settle(fix.files);
     const isRecent = Date.parse(commits[0]!.at) - Date.parse(fix.at) < RECENT_DAYS * DAY_SECONDS * 1000;
-    const isOwed = isRecent && own.has(fix.subject) && saysFix(fix.subject) && fix.files.some(isSource);
+    const isOwed = isRecent && own.has(fix.subject) && isFixOfSource(fix);
     if (isOwed && needs.size > 0) debts.push({ fix, needs: [...needs] });
   }
   return debts.slice(0, MAX_DEBTS);

@@ -116,6 +116,5 @@ test('1,000 gaps among pull requests are all read, and a quiet night in a fresh 
   expect((await triageGaps(fresh)).actions).toEqual([]);
   expect((await listGaps(fresh)).open).toBe(905);
   expect(hub.requests.filter(({ write }) => write)).toEqual([]);
-  console.log('REQUESTS', hub.requests.length);
   expect(hub.requests.length).toBeLessThan(50);
 });

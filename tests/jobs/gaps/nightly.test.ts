@@ -111,6 +111,7 @@ test('only fixes that a case could have caught count, and those of one file go t
   repo.commit({ 'src/c.ts': 'c();\n', 'src/c.test.ts': 'c();\n' }, 'fix: with its test');
   repo.commit({ 'src/d.ts': 'd();\n' }, 'fix: tested afterwards');
   repo.commit({ 'tests/d.spec.ts': 'd();\n' }, 'test: d');
+  repo.commit({ 'src/Menu.tsx': 'menu();\n' }, 'fix: icon of the menu');
   repo.commit({ 'README.md': 'Text\n' }, 'fix: no source');
   repo.git('switch', '-qc', 'side');
   repo.commit({ 'src/e.ts': 'e();\n' }, 'fix: tested in its pull request');
