@@ -6,7 +6,7 @@ import { scanRepository } from '../../scanners/scan.ts';
 import { readScoreHistory, scoreHistoryFile } from '../../store/score-history.ts';
 import type { State } from '../../store/state-branch.ts';
 import { linkDependencies } from '../../workspace/dependencies.ts';
-import { git, type Repository } from '../../workspace/git.ts';
+import { git, GitError, type Repository } from '../../workspace/git.ts';
 import { DAY_SECONDS, isShallow } from '../../workspace/history.ts';
 import { withWorktree } from '../../workspace/worktree.ts';
 import { toRecord } from './measure.ts';
@@ -25,14 +25,15 @@ async function sampleCommits(root: string, samples: number): Promise<string[]> {
 
 /** The score of another commit, or the reason why it has none. */
 async function scoreCommit(checkout: Repository, commit: string, settings: Settings): Promise<ProjectScore | string> {
-  await git(checkout.root, ['reset', '--quiet', '--hard', '--no-recurse-submodules', commit, '--']);
-  await git(checkout.root, ['clean', '--quiet', '--force', '-d', '--exclude=node_modules']);
   try {
+    await git(checkout.root, ['reset', '--quiet', '--hard', '--no-recurse-submodules', commit, '--']);
+    await git(checkout.root, ['clean', '--quiet', '--force', '-d', '--exclude=node_modules']);
     const { score, diagnostics } = await scanRepository(checkout, { settings });
     const cause = diagnostics.find(({ blocking }) => blocking);
     return score ?? [cause?.file, cause?.message].filter(Boolean).join(': ');
   } catch (error) {
-    if (error instanceof UserError) return error.message.replaceAll(checkout.root, 'It');
+    // A partial clone may lack the files of an old commit.
+    if (error instanceof UserError || error instanceof GitError) return error.message.replaceAll(checkout.root, 'It');
     throw error;
   }
 }

@@ -98,12 +98,14 @@ test('report --backfill samples the past, skips what it cannot score, and repeat
   const repo = makeRepo({ 'README.md': '# App\n' });
   repo.commit(START, 'Code', month(2));
   repo.commit({ 'src/index.ts': 'export const = ;' }, 'Break', month(3));
-  const before = repo.commit({ ...START, ...dead('one') }, 'Mend', month(4));
+  repo.commit({ 'lost.txt': 'lost' }, 'Lose', month(3));
+  const lost = repo.git('rev-parse', 'HEAD:lost.txt');
+  const before = repo.commit({ ...START, ...dead('one'), 'lost.txt': null }, 'Mend', month(4));
   repo.commit(dead('two'), 'More', month(5));
-  repo.write({ 'notes.txt': 'mine' });
+  repo.write({ 'notes.txt': 'mine', [`.git/objects/${lost.slice(0, 2)}/${lost.slice(2)}`]: null });
   const { code, stdout, stderr } = await repo.entropy(['report', '--format', 'markdown', '--backfill']);
   expect(code).toBe(0);
-  expect(stderr).toMatch(/cannot be parsed[^]*has no JavaScript[^]*Added 3 commits/);
+  expect(stderr).toMatch(/git reset failed[^]*cannot be parsed[^]*has no JavaScript[^]*Added 3 commits/);
   expect(history(repo).map(({ date, debt }) => [date, debt])).toEqual([
     [month(2), 0],
     [month(4), 5],
