@@ -71,7 +71,7 @@ export async function listOpenPulls({ api, at }: GitHub): Promise<Pull[]> {
 }
 
 /** The pull requests from one of the repository's own branches, newest first. */
-export async function listPullsFrom(github: GitHub, branch: string, state: 'open' | 'all'): Promise<Pull[]> {
+async function listPullsFrom(github: GitHub, branch: string, state: 'open' | 'all'): Promise<Pull[]> {
   // The filter needs the owner's present name, which origin lacks after a transfer.
   const head = `${(await github.details()).fullName.split('/')[0]}:${branch}`;
   return (await github.api.paginate(github.api.pulls.list, { ...github.at, head, state, per_page: 100 })).map(toPull);

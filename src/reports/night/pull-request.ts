@@ -13,7 +13,7 @@ const MAX_FILES = 50;
 export const CHECK_OUTCOMES: Record<Check['outcome'], string> = {
   passed: 'passed',
   failed: 'failed',
-  'failing-on-base': 'already fails without this change',
+  'failing-on-base': 'already fails',
   unavailable: 'could not run',
 };
 

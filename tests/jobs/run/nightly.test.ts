@@ -1,6 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { runNightly } from '../../../src/jobs/run/nightly.ts';
 import { openRepository } from '../../../src/workspace/git.ts';
+import { reviewRoutes } from '../../support/github/review-routes.ts';
 import { startGitHub } from '../../support/github/server.ts';
 import { app, makeRepo } from '../../support/repo.ts';
 import { asMaintainer } from '../../support/publishing.ts';
@@ -58,4 +59,25 @@ test('code waits for its age and for open pull requests, and a refusal outlasts 
   const last = await night(10);
   expect(last).toMatchObject({ commit: tip, opened: ['moved'], reasons: [] });
   expect(hosted.git('diff', '--name-only', 'main', 'entropy/dead-code/src--moved')).toBe('src/moved/other.js');
+});
+
+test('auto-merge tests each commit alone, and the next run merges one', async () => {
+  const hub = await startGitHub({ routes: reviewRoutes });
+  onTestFinished(hub.close);
+  const repo = makeRepo({
+    'package.json': app({ main: 'src/index.js', scripts: { test: 'node src/index.js' } }),
+    'layers.config.ts': "export default { pullRequests: { autoMerge: ['dead-code'] } };\n",
+    'src/index.js': 'console.log(1);\n',
+    'src/a/a.js': dead('a'),
+    'src/b/b.js': dead('b'),
+  });
+  const hosted = hub.host(repo);
+  const repository = await openRepository(repo.dir);
+  const night = async () =>
+    (await runNightly(repository, { github: hub.client(hosted) })).pulls.map(({ action }) => action);
+
+  expect(await night()).toEqual(['opened', 'opened']);
+  expect(hosted.issues[0].body).toMatch(/`npm run test` \| passed \| this commit alone.*Auto-merge is on/s);
+  expect(await night()).toEqual(['merged', 'kept']);
+  expect(hosted.git('diff', '--name-only', 'main^', 'main')).toBe('src/a/a.js');
 });
