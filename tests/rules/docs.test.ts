@@ -19,6 +19,7 @@ checkTables(
           '# Über uns\n[a](#über-uns) [b](my%20notes.md#set-up--run) [c](my%20notes.md#twice-1) [d](my%20notes.md#own)',
         ),
         'a heading after a byte-order mark': '\uFEFF# One\r\n\r\nTwo\r\n---\r\n[a](#one) [b](#two)\r\n',
+        'a heading with links and signs': '# Plugin< [Options][ref]>\n[a](#plugin-options)',
         'old Mac line ends': 'Text.\r\r# One\r[a](#one)\r```\r[b](gone.md)\r```',
         code: '`[a](gone.md)`\n\n~~~\n[b](gone.md)\n~~~\n\n    [c](gone.md)\n\n- item\n  ```\n  [d](gone.md)\n  ```\n<!-- [e](gone.md) -->',
         'other sites and site routes':

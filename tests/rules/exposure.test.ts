@@ -48,68 +48,71 @@ it("has a cue for each of the library's scanners that reads text", () => {
   expect(kinds.sort()).toEqual([...Object.keys(CUES), 'gcp', 'filter-comments'].sort());
 });
 
-const { output } = checkTables({
-  'exposure/secret': {
-    file: '.env',
-    valid: {
-      placeholders: `A=ghp_${'x'.repeat(36)}\nB=AKIAIOSFODNN7EXAMPLE\nC=xoxb-your-bot-token\nD=ghp_${'1234567890'.repeat(3)}abcdef`,
-      'stand-in passwords':
-        'A=postgres://app:password@db.acme.io/x\nB=mysql://app:${PASSWORD}@db.acme.io/x\nC=https://me:secret@acme.io',
-      'a local database': `A=postgres://app:${password}@localhost:5432/x\nB=postgres://app:${password}@db/x`,
-      'the name of a key': '-----BEGIN PRIVATE KEY-----\n...\n-----END PRIVATE KEY-----',
+const { output } = checkTables(
+  {
+    'exposure/secret': {
+      file: '.env',
+      valid: {
+        placeholders: `A=ghp_${'x'.repeat(36)}\nB=AKIAIOSFODNN7EXAMPLE\nC=xoxb-your-bot-token\nD=ghp_${'1234567890'.repeat(3)}abcdef`,
+        'stand-in passwords':
+          'A=postgres://app:password@db.acme.io/x\nB=mysql://app:${PASSWORD}@db.acme.io/x\nC=https://me:secret@acme.io',
+        'a local database': `A=postgres://app:${password}@localhost:5432/x\nB=postgres://app:${password}@db/x`,
+        'the name of a key': '-----BEGIN PRIVATE KEY-----\n...\n-----END PRIVATE KEY-----',
+      },
+      invalid: {
+        'a token in code': [
+          { 'a.ts': `\nconst a = '${token}';` },
+          { line: 2, column: 12, severity: 'error', symbol: 'github' },
+        ],
+        'files that are otherwise exempt': [
+          {
+            'a.generated.js': `// ${token}`,
+            'a.md': token,
+            'a.test.ts': `// ${token}`,
+            'fixtures/a.json': token,
+            'vendor/a.js': `'${token}'`,
+          },
+          {},
+          {},
+          {},
+          {},
+          {},
+        ],
+        'a private key, with all its lines': [{ 'a.pem': key.replaceAll('\n', '\r\n') }, { line: 1, endLine: 5 }],
+        'a database URL': [`URL=${SAMPLES['database-connection-string']}`, { message: having('database URL') }],
+        'an AWS secret key': [`AWS_SECRET_ACCESS_KEY=${noise(40)}`, { column: 23 }],
+        "a token where other rules quote: a title, a link and a call's literal": [
+          {
+            'a.md': `[a](${token}.md)`,
+            'a.test.ts': `it.only('${token}', () => {});`,
+            'b.ts': `function f(a) {}\n${`f('${SAMPLES.aws}');`.repeat(3)}`,
+          },
+          {},
+          {},
+          {},
+          {},
+          {},
+        ],
+      },
     },
-    invalid: {
-      'a token in code': [
-        { 'a.ts': `\nconst a = '${token}';` },
-        { line: 2, column: 12, severity: 'error', symbol: 'github' },
-      ],
-      'files that are otherwise exempt': [
-        {
-          'a.generated.js': `// ${token}`,
-          'a.md': token,
-          'a.test.ts': `// ${token}`,
-          'fixtures/a.json': token,
-          'vendor/a.js': `'${token}'`,
-        },
-        {},
-        {},
-        {},
-        {},
-        {},
-      ],
-      'a private key, with all its lines': [{ 'a.pem': key.replaceAll('\n', '\r\n') }, { line: 1, endLine: 5 }],
-      'a database URL': [`URL=${SAMPLES['database-connection-string']}`, { message: having('database URL') }],
-      'an AWS secret key': [`AWS_SECRET_ACCESS_KEY=${noise(40)}`, { column: 23 }],
-      "a token where other rules quote: a title, a link and a call's literal": [
-        {
-          'a.md': `[a](${token}.md)`,
-          'a.test.ts': `it.only('${token}', () => {});`,
-          'b.ts': `function f(a) {}\n${`f('${SAMPLES.aws}');`.repeat(3)}`,
-        },
-        {},
-        {},
-        {},
-        {},
-        {},
-      ],
+    'exposure/personal-path': {
+      valid: {
+        placeholders:
+          "use('/home/user/projects/a', '/Users/yourname/a', 'C:\\\\Users\\\\Public\\\\a', '/home/runner/work/a');",
+        'a container': { 'run.sh': `docker exec app ls ${home('home')}` },
+        'sample output': { 'a.md': `~~~\nLoading config from ${home('Users')}\n~~~` },
+        'URLs and routes': `use('https://acme.io${home('home')}', './pages${home('home')}', '/home/settings/profile');`,
+        'a test': { 'a.test.ts': `use('${home('Users')}');` },
+      },
+      invalid: {
+        'a file, once': [`use('${home('Users')}', '${home('home')}');`, { message: having('the first of 2') }],
+        'a stock name in code that runs': [`use('${home('Users').replace('mvogel', 'alice')}');`],
+        'Windows, in JSON': [{ 'a.json': JSON.stringify(['C:', 'Users', 'mvogel', 'shop'].join('\\')) }],
+      },
     },
   },
-  'exposure/personal-path': {
-    valid: {
-      placeholders:
-        "use('/home/user/projects/a', '/Users/yourname/a', 'C:\\\\Users\\\\Public\\\\a', '/home/runner/work/a');",
-      'a container': { 'run.sh': `docker exec app ls ${home('home')}` },
-      'sample output': { 'a.md': `~~~\nLoading config from ${home('Users')}\n~~~` },
-      'URLs and routes': `use('https://acme.io${home('home')}', './pages${home('home')}', '/home/settings/profile');`,
-      'a test': { 'a.test.ts': `use('${home('Users')}');` },
-    },
-    invalid: {
-      'a file, once': [`use('${home('Users')}', '${home('home')}');`, { message: having('the first of 2') }],
-      'a stock name in code that runs': [`use('${home('Users').replace('mvogel', 'alice')}');`],
-      'Windows, in JSON': [{ 'a.json': JSON.stringify(['C:', 'Users', 'mvogel', 'shop'].join('\\')) }],
-    },
-  },
-});
+  { settings: { rules: { 'design/unused-option': 'info' } } },
+);
 
 it('shows no value in any finding', () => {
   for (const value of [token, password, SAMPLES.aws, key.split('\n')[1], 'mvogel'])

@@ -28,7 +28,6 @@ checkTables(
           "import { send } from './send';\nsend(a, true);\nsend(b, true);\nsend(c, true);",
           'send.test.ts',
         ),
-        'a constant named by a default': 'function wait(ms = 500) {}\nwait();',
         'different literals': `${send}send(a, true);\nsend(b, true);\nsend(c, false);`,
         'an override': 'class A extends B { override run(fast = false) {} }\nnew A().run();',
         'a constructor that is inherited':
@@ -93,5 +92,5 @@ checkTables(
       },
     },
   },
-  { settings: { limits: { complexity: 6, fileLines: 30 } } },
+  { settings: { rules: { 'design/unused-option': 'info' }, limits: { complexity: 6, fileLines: 30 } } },
 );

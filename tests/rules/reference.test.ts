@@ -13,7 +13,7 @@ Only findings of severity \`error\` fail a command. Set a severity by id or by f
 
 \`\`\`ts
 export default {
-  rules: { 'shortcuts/*': 'error', 'design/unused-option': 'off' },
+  rules: { 'shortcuts/*': 'error', 'design/unused-option': 'info' },
   limits: { complexity: 15, fileLines: 400, guideLines: 120 },
 };
 \`\`\`

@@ -14,6 +14,8 @@ checkTables({
       'a fallback value': 'const x = await a().catch(() => undefined);',
       'a promise that is awaited later': 'const p = a();\np.catch(() => {});\nawait p;',
       'a fallback that follows': 'function f() { try { return a(); } catch {} return b(); }',
+      'a value that stays as it was': 'try { path = real(path); } catch {}',
+      'a copied file': '// Copied from left-pad.\n\nb();\ntry { a(); } catch {}',
       'a second error': 'try { a(); } catch (e) { try { explain(e); } catch {} throw e; }',
       'what the user may refuse': 'video.play().catch(() => {});',
       'cleaning up': 'try { socket?.close(); } catch {}\nawait rm(file).catch(() => {});',

@@ -17,7 +17,7 @@ interface Table {
  * Puts every case of every table in a folder of one repository and scans it once. An entry point loads each code file,
  * so top-level code is live and no export is published. A rule's own example joins its table.
  */
-export function checkTables(tables: Record<string, Table>, { settings = {}, files = {} as Files } = {}) {
+export function checkTables(tables: Record<string, Table>, { settings = {} as any, files = {} as Files } = {}) {
   const all: Files = { 'package.json': app(), ...files };
   const imports: string[] = [];
   let folders = 0;
@@ -55,7 +55,7 @@ export function checkTables(tables: Record<string, Table>, { settings = {}, file
   }
 
   beforeAll(async () => {
-    const config = { ...settings, rules: { 'duplicates/*': 'off' } };
+    const config = { ...settings, rules: { ...settings.rules, 'duplicates/*': 'off' } };
     all['layers.config.ts'] = `export default ${JSON.stringify(config)};`;
     report = await makeRepo({ ...all, 'src/index.ts': imports.join('') || 'export {};' }).scan();
     expect(report.diagnostics.filter(({ blocking }: any) => blocking)).toEqual([]);

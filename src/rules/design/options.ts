@@ -2,7 +2,7 @@
 import type { Node, ParamPattern } from 'oxc-parser';
 import type { CodeContext } from '../../model/rule.ts';
 import { dottedName, type FunctionNode } from '../../workspace/facts/syntax.ts';
-import { isLiteral, keyOf, sourceOf } from '../syntax.ts';
+import { isLiteral, keyOf } from '../syntax.ts';
 import { topLevel } from './top-level.ts';
 
 export interface Option {
@@ -55,16 +55,7 @@ function optionsAt(param: ParamPattern, index: number, context: CodeContext): Op
   return [whole, ...propertiesOf(binding, ownMembers(binding.typeAnnotation?.typeAnnotation, context), index)];
 }
 
-function branchesOn(name: string, source: string): boolean {
-  const conditions = source.match(/\b(?:if|switch|while) ?\([^\n]*|[\w$]+ (?:[=!]==?|[<>]=?|\?|&&) [\w$]*/g) ?? [];
-  return conditions.some((condition) => condition.split(/[^\w$]+/).includes(name));
-}
-
 export function optionsOf(fn: FunctionNode, context: CodeContext): Option[] {
   const params = fn.params.filter((param) => dottedName(param) !== 'this');
-  const options = params.flatMap((param, index) => optionsAt(param, index, context));
-  // Unless code branches on it, `timeout = 5000` is as good a way as any to name a constant.
-  return options.map(({ name, slot, ...flags }) =>
-    flags.isSetting && !branchesOn(name, sourceOf(context, fn)) ? { name, slot } : { name, slot, ...flags },
-  );
+  return params.flatMap((param, index) => optionsAt(param, index, context));
 }

@@ -26,7 +26,7 @@ interface Callable {
 const SAME_LITERAL_CALLS = 3;
 
 /** Props that components offer by convention, or that come by other ways than attributes. */
-const CONVENTIONAL = /^(?:children|class(?:Name)?|style|ref|key|id|asChild|data-.*|aria-.*|_.*)$/;
+const CONVENTIONAL = /^(?:children|class(?:Name)?|style|ref|key|id|value|onChange|asChild|data-.*|aria-.*)$/;
 
 function methodsOf(node: Class): MethodDefinition[] {
   const methods = node.body.body.filter((member) => member.type === 'MethodDefinition') as MethodDefinition[];
@@ -45,7 +45,9 @@ function hasJudgedConstructor(name: string, source: string): boolean {
 
 function visit(context: CodeContext<Callable>): Visitor {
   const note = (symbol: string, offset: number, fn: FunctionNode, calls?: Calls): void => {
-    const options = optionsOf(fn, context).filter(({ name }) => !CONVENTIONAL.test(name));
+    const options = optionsOf(fn, context).filter(
+      ({ name, slot }) => !name.startsWith('_') && !(slot.includes('.') && CONVENTIONAL.test(name)),
+    );
     if (options.length > 0) context.note({ symbol, ...context.position(offset), options, calls });
   };
   for (const { name, id, value } of freeFunctions(context)) note(name, id.start, value);
@@ -136,13 +138,13 @@ function judge(context: ProjectContext, file: string, callable: Callable): void 
 
 export const unusedOption: Rule<Callable> = {
   id: 'design/unused-option',
-  severity: 'info',
+  severity: 'off',
   summary: 'A parameter, option or prop that no call supplies, or that three or more calls all give one literal.',
   reason:
     'Flexibility that nobody uses is code that nobody has run. It covers functions, components, constructors and ' +
     'private methods, and counts calls in tests. Exempt: functions that are passed as a value, mocked, overloaded ' +
-    'or inherited, calls that spread their arguments, error classes, component kits such as `components/ui/`, and ' +
-    'a default that only names a constant.',
+    'or inherited, calls that spread their arguments, error classes, and component kits such as `components/ui/`. ' +
+    'It is off by default, because many such defaults only name a constant.',
   example: {
     invalid: "function greet(name, shout = false) {\n  return shout ? name.toUpperCase() : name;\n}\ngreet('Ada');",
     valid: "function greet(name) {\n  return name;\n}\ngreet('Ada');",

@@ -44,7 +44,10 @@ function anchorsOf({ prose, headings }: Markdown): string[] {
   const explicit = [...prose.matchAll(EXPLICIT_ANCHOR)].map((match) => anchorKey(match[1] ?? match[2]!));
   const times = new Map<string, number>();
   const implicit = [...headings, ...htmlHeadings].flatMap((heading) => {
-    const shown = heading.replace(/(`[^`]*`)|!\[[^\]]*\]\([^)]*\)|\]\([^)]*\)|<[^<>]*>|&\w+;|\{#[^}]*\}/g, '$1');
+    const shown = heading.replace(
+      /(`[^`]*`)|!\[[^\]]*\]\([^)]*\)|\]\([^)]*\)|\]\[[^\]]*\]|<\/?[a-z][^<>]*>|&\w+;|\{#[^}]*\}/g,
+      '$1',
+    );
     const key = anchorKey(shown);
     times.set(key, (times.get(key) ?? -1) + 1);
     return times.get(key) ? key + times.get(key) : key;

@@ -11,6 +11,9 @@ const NOT_OF_TODAY =
 /** What a tool keeps in its own folder, other than instructions for agents. */
 const TOOLS_OWN = /^\.(?!github\/|[\w-]+\/(?:rules|steering|[A-Z]+\.md))/;
 
+/** The pages of a product's site speak of the reader's project. */
+const FOR_USERS = /\.mdx$|(?:^|\/)content\//;
+
 const GUIDE = /(?:^|\/)(?:AGENTS|CLAUDE)\.md$/i;
 
 export function isAgentGuide(file: string): boolean {
@@ -22,7 +25,7 @@ export function isLivingDocument(file: string): boolean {
 }
 
 export function describesToday(file: string): boolean {
-  return isLivingDocument(file) && !NOT_OF_TODAY.test(file) && !TOOLS_OWN.test(file);
+  return isLivingDocument(file) && ![NOT_OF_TODAY, TOOLS_OWN, FOR_USERS].some((kind) => kind.test(file));
 }
 
 /** A line that speaks of something as an example, as still to be made, or as gone. */

@@ -13,7 +13,7 @@ const ON_DISK =
   /^[^\s"'`]*?(?:\/(?:\.\w|(?:projects?|code|dev|src|work(?:space)?|repos?|git(?:hub)?|documents|desktop|downloads|bin|data|apps?)\b)|\.\w{1,5}(?![\w/]))/i;
 
 /** Words before a path in a code block: a program's output, not a command or a setting. */
-const SAMPLE_OUTPUT = /(?:[a-z]{2,} ){2}(?:from|as|at|to|in) ['"]?$/i;
+const SAMPLE_OUTPUT = /(?:[a-z]{2,} ){2}(?:from|as|at|to|in|is) ['"]?(?:file:\S*)?$/i;
 
 /** Stand-ins for anyone, and the accounts of machines and containers. */
 const NOBODY =
@@ -27,9 +27,8 @@ function isPersonal({ file, role, text }: TextContext, { 0: path, 1: user = '', 
     .slice(Math.max(0, index - 200), index)
     .split('\n')
     .at(-1)!;
-  if (NOBODY.test(user) || !STARTS_PATH.test(before)) return false;
-  if (ANYONE.test(user) && (role === 'doc' || /^\s*(?:\*|#)|\/\/ |example|e\.g\.|placeholder/i.test(before)))
-    return false;
+  if (NOBODY.test(user) || !STARTS_PATH.test(before) || /\bexample:|e\.g\./i.test(before)) return false;
+  if (ANYONE.test(user) && (role === 'doc' || /^\s*(?:\*|#)|\/\/ |placeholder/i.test(before))) return false;
   if (isMarkdown(file) && SAMPLE_OUTPUT.test(before) && readMarkdown(text).prose[index] === ' ') return false;
   return !path.startsWith('/home') || ON_DISK.test(text.slice(index, index + 200));
 }

@@ -3,6 +3,7 @@ import type { TextEdit } from '../../model/finding.ts';
 import type { CodeContext } from '../../model/rule.ts';
 import { hashOf } from '../../model/hash.ts';
 import { lazily } from '../../config/lazy.ts';
+import { isCopiedIn } from '../places.ts';
 import type { Rule } from '../rule.ts';
 import { functionName, PRODUCTION } from '../syntax.ts';
 
@@ -72,7 +73,7 @@ export const debugLeftover: Rule = {
   summary: 'A `debugger` statement, or two or more lines of commented-out code.',
   reason:
     'One stops the program, and the other misleads whoever searches the code. A comment counts as code only if it ' +
-    'parses. Exempt: code introduced as an example or with a reason, block comments, and tests.',
+    'parses. Exempt: code introduced as an example or with a reason, block comments, copied files and tests.',
   example: {
     invalid: '// const total = sum(prices);\n// show(total);\nshow(cart.total);',
     valid: '// For example:\n// const total = sum(prices);\n// show(total);\nshow(cart.total);',
@@ -80,7 +81,8 @@ export const debugLeftover: Rule = {
   roles: PRODUCTION,
   visit: (context) => ({
     // A file with no code at all is a dead file.
-    Program: ({ body }) => body.length > 0 && runsOf(context).forEach((run) => checkRun(context, run)),
+    Program: ({ body }) =>
+      body.length > 0 && !isCopiedIn(context) && runsOf(context).forEach((run) => checkRun(context, run)),
     DebuggerStatement(node) {
       const symbol = functionName(context.ancestors);
       if (/debug|breakpoint/i.test(symbol ?? '')) return;

@@ -13,7 +13,7 @@ const LONGEST_EFFECT_MS = 400;
 
 /** Waits where the passing of time is the point. */
 const ON_PURPOSE =
-  /rate.?limit|throttl|back.?off|debounc|animat|transition|simulat|\bmock|\bfake|\bdemo|\byield|grace|retry|user (?:can|to) |\bUX\b|flicker|visual|too (?:fast|many|often)/i;
+  /rate.?limit|throttl|back.?off|debounc|animat|transition|simulat|\bmock|\bfake|\bdemo|\byield|grace|retry|user (?:can|to) |\bUX\b|flicker|visual|to see if|too (?:fast|many|often)/i;
 
 function constantOf(node: Node): number {
   if (node.type === 'BinaryExpression' && node.operator === '*') return constantOf(node.left) * constantOf(node.right);

@@ -1,7 +1,8 @@
-import type { CallExpression, Node, TryStatement } from 'oxc-parser';
+import type { BlockStatement, CallExpression, Node, TryStatement } from 'oxc-parser';
 import type { CodeContext, Span } from '../../model/rule.ts';
 import { dottedName, isFunction } from '../../workspace/facts/syntax.ts';
 import { proseAbove, proseBeside } from '../comments.ts';
+import { isCopiedIn } from '../places.ts';
 import type { Rule } from '../rule.ts';
 import { functionName, keyOf, lastName, sourceOf, statementsOf, unwrap } from '../syntax.ts';
 
@@ -42,7 +43,8 @@ function idleHandler({ callee, arguments: args }: CallExpression): Node | undefi
 /** The statement that drops the promise's result, or returns it empty. Elsewhere, nothing is a fallback value. */
 function droppingStatement(ancestors: readonly Node[], handler: Node): Node | undefined {
   const outer = ancestors.findLast(({ type }) => !/^(?:Await|Unary|Chain)Expression$/.test(type));
-  const isReturned = outer?.type === 'ReturnStatement' || isFunction(outer);
+  const isReturned =
+    outer?.type === 'ReturnStatement' || (isFunction(outer) && ancestors.at(-2)?.type !== 'CallExpression');
   const isEmpty = isFunction(handler) && statementsOf(handler).length === 0;
   return outer?.type === 'ExpressionStatement' || (isReturned && isEmpty) ? outer : undefined;
 }
@@ -60,6 +62,13 @@ function fallsThrough({ block, end }: TryStatement, parent: Node): boolean {
   const hasMore = parent.type === 'BlockStatement' && parent.body.at(-1)!.end > end;
   const last = block.body.at(-1);
   return hasMore && (last?.type === 'IfStatement' ? last.consequent : last)?.type === 'ReturnStatement';
+}
+
+/** `try { path = realpath(path); } catch {}`: the value that it had is the fallback. */
+function keepsOldValue(context: CodeContext, { body: [only, ...others] }: BlockStatement): boolean {
+  const change = only?.type === 'ExpressionStatement' && others.length === 0 ? only.expression : undefined;
+  if (change?.type !== 'AssignmentExpression') return false;
+  return sourceOf(context, change.right).includes(`(${sourceOf(context, change.left)})`);
 }
 
 /** `promise.catch(…)` only marks a promise as handled when other code goes on to use it. */
@@ -87,12 +96,13 @@ export const swallowedError: Rule = {
   reason:
     'It hides every failure, not only the one that its author expected. Exempt: a comment in it or beside it, a ' +
     'comment above that speaks of failure, a fallback value or a fallback that follows, and code that only closes ' +
-    'or cleans up, runs while another error is handled, or asks the user. Tests and scripts are exempt too.',
+    'or cleans up, runs while another error is handled, or asks the user. So are tests, scripts and copied files.',
   example: {
     invalid: 'try {\n  save();\n} catch {}',
     valid: 'try {\n  save();\n} catch {\n  // A full disk only costs us the cache.\n}',
   },
   visit(context) {
+    if (isCopiedIn(context)) return {};
     const report = (at: Span, what: string): void =>
       context.report({
         at,
@@ -104,7 +114,8 @@ export const swallowedError: Rule = {
       TryStatement(node) {
         const { block, handler } = node;
         if (!handler?.body.body.every(({ type }) => type === 'EmptyStatement')) return;
-        if (onlyTearsDown(block) || fallsThrough(node, context.ancestors.at(-1)!)) return;
+        if (onlyTearsDown(block) || keepsOldValue(context, block) || fallsThrough(node, context.ancestors.at(-1)!))
+          return;
         // While one error is being handled, a second must not take its place.
         if (context.ancestors.some(({ type }) => type === 'CatchClause')) return;
         if (!isExplained(context, handler, node)) report(handler, 'empty catch');
