@@ -39,7 +39,7 @@ const MAX_DIFFERENCES = 5;
 const SIZES = {
   'top-level function': { same: 1, near: 1.5 },
   function: { same: 1.6, near: 2.4 },
-  block: { same: 1.6, near: 5 },
+  block: { same: 2, near: 5 },
 };
 
 const operationsIn = (words: readonly Token[]): number => words.filter((word) => word[0] === '!').length;

@@ -24,7 +24,7 @@ interface ReportedSide {
   endLoc: { position: number };
 }
 
-/** Its `--similarity` would triple the time. Ignoring names and literals finds near copies too, for next to nothing. */
+/** Its `--similarity` would nearly triple the time. Ignoring names and literals finds near copies too, for next to nothing. */
 const OPTIONS = `--ignore-identifiers --ignore-literals --cross-formats js-ts --mode weak --min-tokens 40 --min-lines 2
   --workers 1 --no-gitignore --silent --reporters json --output . --config settings.json`.split(/\s+/);
 
