@@ -170,7 +170,8 @@ async function moveWorktree({ root }: Repository, commit: string, head: string, 
 
 async function causeOf(root: string, commit: string): Promise<string> {
   const { subject, body } = (await readCommits(root, ['-1', commit], { files: false }))[0]!;
-  const isTrailer = /^([\w-]+: |(close|fix|resolve)\w* \S+$|This reverts commit)/i;
+  // Trailers, and the list of subjects that a squash leaves.
+  const isTrailer = /^([*-]|[\w-]+: |(close|fix|resolve)\w* \S+$|This reverts commit)/i;
   return body.split(/\n\s*\n/).find((text) => text && !isTrailer.test(text)) ?? subject;
 }
 

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { listGaps } from '../../../src/jobs/gaps/desk.ts';
 import { spreadDraft } from '../../../src/jobs/gaps/drafts.ts';
+import { reportGap } from '../../../src/jobs/gaps/open.ts';
 import { findUncasedFixes, groupFixes } from '../../../src/jobs/gaps/uncased-fixes.ts';
 import { runNightly } from '../../../src/jobs/run/nightly.ts';
 import { openRepository } from '../../../src/workspace/git.ts';
@@ -99,6 +100,30 @@ test('a fix with no case is filed, and the pull request that brings its case clo
   await person().pulls.update({ ...at, pull_number: lessons.number, state: 'closed' });
   await night(4);
   expect(hosted.issues.filter(({ pull }) => pull?.branch === 'entropy/lessons')).toHaveLength(1);
+});
+
+test('with no account, a refactor that fails its checks leaves a gap, and a commit closes one by naming it', async () => {
+  const settings = {
+    rules: { 'dead/file': 'error' },
+    verify: ['test -f src/unused.js'],
+    gaps: { check: 'node --test {file}' },
+  };
+  const files = {
+    'layers.config.ts': `export default ${JSON.stringify(settings)};`,
+    'src/unused.js': 'export const a = 1;\n',
+  };
+  const { repo, repository, desk } = await makeWorld('local', shop(files));
+  const { id } = await reportGap(await desk(0), { title: 'An empty cart crashes', severity: 'low' });
+  repo.commit(
+    { 'src/cart/total.js': FIXED, "test/it's $(odd).test.js": testFile(REAL) },
+    `fix: empty cart\n\nCloses ${id}`,
+  );
+  const { gaps, branches } = await runNightly(repository, { now: day(1) });
+  expect(gaps!.gaps.map(({ title, state }) => `${title}: ${state}`)).toEqual([
+    'dead/file: 1 error that no refactor fixes: open',
+    'An empty cart crashes: closed',
+  ]);
+  expect(branches.map(({ branch }) => branch)).toEqual(['entropy/lessons']);
 });
 
 test('only fixes that a case could have caught count, and those of one file go together', async () => {
