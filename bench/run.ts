@@ -3,6 +3,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { availableParallelism, tmpdir } from 'node:os';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
+import { everyCommand } from './commands.ts';
 import { peakMegabytes, printTable, race } from './measure.ts';
 import { againstPeers } from './peers.ts';
 import { makeSubject } from './subjects.ts';
@@ -36,6 +37,7 @@ for (const spec of positionals.length > 0 ? positionals : defaults) {
     makeSubject(spec, dir);
     console.log(`## ${path.basename(spec)}\n`);
     if (values.scale) await coldScan(dir);
+    else if (values.commands) await everyCommand(dir, rounds);
     else await againstPeers(dir, installPeers(), rounds);
   } finally {
     rmSync(dir, { recursive: true, force: true });

@@ -28,12 +28,9 @@ export function toFindings(drafts: readonly Draft[], severityOf: (rule: string) 
 
 /**
  * Pairs today's findings with earlier ones, each at most once: by fingerprint, then by shape where the earlier
- * finding's file no longer exists, which is what a rename looks like, or is still part of the same cycle.
+ * finding's file no longer exists, which is what a rename looks like.
  */
-export function matchFindings<
-  Now extends Identified & Partial<Pick<Finding, 'rule' | 'related'>>,
-  Before extends Identified,
->(
+export function matchFindings<Now extends Identified, Before extends Identified>(
   now: readonly Now[],
   before: readonly Before[],
   exists: (file: string) => boolean,
@@ -46,11 +43,6 @@ export function matchFindings<
   );
   for (const finding of now) {
     const old = same.has(finding) ? undefined : moved.get(finding.shape)?.pop();
-    if (old && unmatched.delete(old.fingerprint)) same.add(finding);
-  }
-  for (const finding of now.filter((each) => each.rule === 'layers/cycle' && !same.has(each))) {
-    const members = new Set(finding.related?.map(({ file }) => file));
-    const old = [...unmatched.values()].find(({ file, shape }) => shape === finding.shape && members.has(file));
     if (old && unmatched.delete(old.fingerprint)) same.add(finding);
   }
   return {

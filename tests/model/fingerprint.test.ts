@@ -25,12 +25,3 @@ test('fingerprints are unique and survive moved lines and renamed files, while o
     { seed: 4 },
   );
 });
-
-test('a cycle is the same cycle when its best cut moves to another of its files', () => {
-  const cycle = (file: string, other: string) =>
-    identify([
-      { rule: 'layers/cycle', file, line: 1, identity: 'cycle', message: '', related: [{ file: other, line: 1 }] },
-    ]);
-  expect(matchFindings(cycle('b.ts', 'a.ts'), cycle('a.ts', 'b.ts'), () => true).added).toEqual([]);
-  expect(matchFindings(cycle('c.ts', 'd.ts'), cycle('a.ts', 'b.ts'), () => true).added).toHaveLength(1);
-});
