@@ -18,6 +18,14 @@ const TILE_SHARE = 0.04;
 /** A smaller tile has no room for a name. */
 const LABEL_SHARE = 0.0055;
 
+/** A tile has room for the last part of its name, and its tooltip for the path. `index.ts` alone would say nothing. */
+function shortName(name: string): string {
+  return name
+    .split('/')
+    .slice(/(^|\/)index\.\w+$/.test(name) ? -2 : -1)
+    .join('/');
+}
+
 function toTile({ name, path, debt, category, children }: DebtNode): object {
   const itemStyle = { color: colour(category), borderRadius: 4 };
   return { name: children.length > 0 ? `${name}/` : name, path, value: debt, category, itemStyle };
@@ -30,10 +38,9 @@ function toGroups(folder: DebtNode): object[] {
     .slice(0, MOST_TILES)
     .map((node) => {
       if (node.children.length === 0 || node.debt <= limit) return toTile(node);
-      // A tile has little room, so it gets the last part of its name; the tooltip has the path.
       const children = opened(node, limit)
         .slice(0, MOST_TILES)
-        .map((child) => toTile({ ...child, name: child.name.split('/').at(-1)! }));
+        .map((child) => toTile({ ...child, name: shortName(child.name) }));
       return { ...toTile(node), children, itemStyle: { borderWidth: 2, gapWidth: 2 }, upperLabel: { show: true } };
     });
 }
