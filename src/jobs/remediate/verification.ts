@@ -40,7 +40,9 @@ export type Verified = Pick<Proposal, 'checks' | 'verified' | 'score' | 'files'>
 
 /** The findings that stand in the way, with their fix instructions. A secret's place is not for a model either. */
 async function findingsLeft(trial: Trial, base: Base, task: Task, tree: string): Promise<string> {
-  const { findings } = (await trial.scan(tree)).result;
+  const { findings, diagnostics } = (await trial.scan(tree)).result;
+  const unreadable = diagnostics.flatMap(({ blocking, file }) => (blocking && file ? [file] : []));
+  if (unreadable.length > 0) return `Repair ${listOf(unreadable)}.`;
   const expected = beyond(base.result.findings, task.fixes, ({ fingerprint }) => fingerprint);
   return beyond(findings, expected, ({ file, shape }) => `${file} ${shape}`)
     .filter(({ rule }) => !rule.startsWith('exposure/'))
