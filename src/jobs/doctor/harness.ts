@@ -70,7 +70,7 @@ export async function readWiring(tree: Tree): Promise<Wiring> {
     ],
     hookActive,
     ciWithEntropy: await filesWith(CI, RUNS_ENTROPY),
-    ci: await filesWith(CI, /test|lint|check|entropy/),
+    ci: await filesWith(CI, /\b(tests?|(es|ox)?lint|(type)?check|tsc|vitest|jest|entropy)\b/),
   };
 }
 

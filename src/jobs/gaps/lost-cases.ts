@@ -36,7 +36,8 @@ async function withKnownBlobs({ repository }: GapDesk, gaps: ProvenGap[]): Promi
 }
 
 function lossAmong(proof: Proof, before: TestCase[], after: TestCase[]): string | undefined {
-  const isCase = (name = ''): boolean => proof.tests.includes(name);
+  // If the file could not be read when it was proven, any of its tests may be the case.
+  const isCase = (name = ''): boolean => proof.tests.length === 0 || proof.tests.includes(name);
   const isEmptied = (name = ''): boolean => after.some((test) => test.name === name && test.assertions.length === 0);
   const loss = compareTests(before, after).find(
     ({ kind, test }) =>
@@ -59,9 +60,9 @@ async function lostTests(desk: GapDesk, gaps: ProvenGap[]): Promise<(proof: Proo
   );
   return async (proof) => {
     const [version] = current(proof);
-    if (proof.tests.length === 0) return version ? undefined : `${proof.file} was deleted.`;
     const [before, here] = [testsOf(proof), version ? testsOf(version) : []];
-    if (!before || !here || !lossAmong(proof, before, here)) return undefined;
+    if (!before?.length) return version ? undefined : `${proof.file} was deleted.`;
+    if (!here || !lossAmong(proof, before, here)) return undefined;
     const titles = new Set(before.map(titleOf));
     const moved = (await allTests()).filter(
       (test) =>

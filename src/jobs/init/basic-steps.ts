@@ -25,7 +25,7 @@ export const preCommitStep: InitStep = {
 const GUIDE_MARK = '<!-- entropy -->';
 
 async function guideSection(tree: Tree): Promise<string> {
-  const { layers, domains } = await loadSettings(tree);
+  const { layers, domains, gaps } = await loadSettings(tree);
   const order = layers.map(({ name }) => inlineCode(name)).join(' → ');
   const entropy = entropyCommand(tree).replace('node_modules/.bin/', 'npx ');
   const lines = [
@@ -33,6 +33,7 @@ async function guideSection(tree: Tree): Promise<string> {
       `Layers: ${order}. A file may import its own layer and earlier ones; \`${findSettingsFile(tree)}\` has their paths.`,
     domains.length > 0 &&
       `Domains (${listOf(domains.map(inlineCode))}) reach one another only through their index file.`,
+    `Read any lessons in ${gaps.lessons} first. A bug fix needs a test that fails without it, and a lesson there.`,
     'Look for an existing function before you write one, and delete what your change leaves unused.',
     `Before you finish, run \`${entropy} scan --since HEAD --format compact\` and do what each finding says.`,
     'Fix the code. Do not edit the baseline or the settings to make a finding go away.',
