@@ -17,8 +17,8 @@ export interface Access {
 export interface Login {
   /** A token that is valid for some minutes more. With `refresh`, a new one. */
   access(at: { owner: string; repo: string }, refresh?: boolean): Promise<Access>;
-  /** Every repository of the App's installations that can be worked on, as `owner/name`. */
-  discover(): Promise<string[]>;
+  /** Only for an App: every repository of its installations that can be worked on, as `owner/name`. */
+  discover?(): Promise<string[]>;
 }
 
 export const LOGIN_ADVICE = 'Set GITHUB_APP_ID and GITHUB_APP_PRIVATE_KEY_FILE for a GitHub App, or set GITHUB_TOKEN.';
@@ -50,9 +50,5 @@ export function loginFromEnv(env: NodeJS.ProcessEnv = process.env): Login | unde
   }
   if (!env['GITHUB_TOKEN']?.trim() && !env['GH_TOKEN']?.trim()) return undefined;
   const token = tokenFromEnv(env);
-  return {
-    access: async () => ({ token, account: 'token' }),
-    discover: () =>
-      Promise.reject(new UserError('Discovery needs a GitHub App. Set GITHUB_APP_ID and GITHUB_APP_PRIVATE_KEY_FILE.')),
-  };
+  return { access: async () => ({ token, account: 'token' }) };
 }

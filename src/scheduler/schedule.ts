@@ -66,7 +66,8 @@ function keptFor<Value>(ms: number, read: () => Promise<Value>): () => Promise<V
  */
 function followPlan(request: PlanRequest, { login, log }: Machine): () => Promise<Entry[]> {
   const discover = keptFor(DISCOVER_MS, async () => {
-    if (!login) throw new UserError('Discovery needs a GitHub App. Set GITHUB_APP_ID and GITHUB_APP_PRIVATE_KEY_FILE.');
+    if (!login?.discover)
+      throw new UserError('Discovery needs a GitHub App. Set GITHUB_APP_ID and GITHUB_APP_PRIVATE_KEY_FILE.');
     return login.discover();
   });
   let entries: Entry[] | undefined;

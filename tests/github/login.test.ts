@@ -70,5 +70,5 @@ test('the key may be a file or one line, and each fault names its remedy without
   await expect(missing).rejects.toThrow(UserError);
   await expect(missing).rejects.toThrow('is not installed on acme/nothing');
   expect(loginFromEnv({})).toBeUndefined();
-  await expect(loginFromEnv({ GITHUB_TOKEN: 'abc' })!.discover()).rejects.toThrow('needs a GitHub App');
+  expect(await loginFromEnv({ GITHUB_TOKEN: 'abc' })!.access(shop)).toEqual({ token: 'abc', account: 'token' });
 });

@@ -118,6 +118,7 @@ test.concurrent('bad input gets a prompt error that names the remedy', async (co
     [['schedule', '--cron', '0 25 * * *'], 'not a usable cron expression'],
     [['schedule', '--fleet', 'fleet.yml'], 'Cannot read the fleet file fleet.yml'],
     [['schedule', '--publish'], '--publish needs a login'],
+    [['schedule', '--discover'], 'needs a GitHub App'],
   ];
   const env = { ENTROPY_DATA_DIR: tempDir() };
   const results = await Promise.all(cases.map(([args]) => startEntropy(args, { cwd, env }).done));
