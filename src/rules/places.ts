@@ -15,5 +15,7 @@ export function isMock(file: string): boolean {
 /** Its first comments say that it is somebody else's code, which is best kept close to the original. */
 export function isCopiedIn({ comments }: CodeContext): boolean {
   const header = comments.slice(0, 3).filter(({ start }) => start < 200);
-  return header.some(({ value }) => /modified version of|(?:copied|vendored|forked|taken) from/i.test(value));
+  return header.some(({ value }) =>
+    /modified version of|(?:copied|vendored|forked|taken|refactored) from/i.test(value),
+  );
 }

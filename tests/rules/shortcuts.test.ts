@@ -122,6 +122,8 @@ checkTables({
     valid: {
       prose: '// return early when the list is empty (see above)\n// for speed (it matters)\na();',
       'a formula': '// area = w * h\n// side = sqrt(area)\nb();',
+      'a reason in a comment of another kind': '/** Enable to trace. */\n// const a = f();\n// a.run();\nb();',
+      'a list of things to switch on': 'app.use(a);\n// app.use(b);\n// app.use(c);',
       'one line': '// a();\nb();',
       'a doc comment': '/**\n * const a = f();\n * a.run();\n */\nb();',
       'a reason': '// Uncomment to trace\n// const a = f();\n// a.run();\nb();',

@@ -4,7 +4,7 @@ import type { CodeContext, Span, Visitor } from '../../model/rule.ts';
 import { listOf } from '../../model/words.ts';
 import { commentsIn } from '../comments.ts';
 import { allNotes } from '../notes.ts';
-import { isComponentKit } from '../places.ts';
+import { isComponentKit, isCopiedIn } from '../places.ts';
 import type { Rule } from '../rule.ts';
 import { PRODUCTION, sourceOf } from '../syntax.ts';
 
@@ -23,6 +23,7 @@ function codeLines(context: CodeContext, statement: Node): number {
 }
 
 function visit(context: CodeContext<{ lines: number }>): Visitor {
+  if (isCopiedIn(context)) return {};
   const withLogic = new Set<Node>();
   const mark = (node: Node): void => void withLogic.add(context.ancestors[1] ?? node);
   return {
@@ -42,7 +43,7 @@ export const fileSize: Rule<{ lines: number }> = {
   summary: 'A file with more lines of code than `limits.fileLines` (600).',
   reason:
     'A long file has several jobs, and an agent reads only part of it before editing. Comments, blank lines, ' +
-    'imports, types and top-level data are not counted. Tests and component kits are exempt.',
+    'imports, types and top-level data are not counted. Tests, copied files and component kits are exempt.',
   roles: PRODUCTION,
   local: true,
   visit,

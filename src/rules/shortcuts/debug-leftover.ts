@@ -3,6 +3,7 @@ import type { TextEdit } from '../../model/finding.ts';
 import type { CodeContext } from '../../model/rule.ts';
 import { hashOf } from '../../model/hash.ts';
 import { lazily } from '../../config/lazy.ts';
+import { proseAbove } from '../comments.ts';
 import { isCopiedIn } from '../places.ts';
 import type { Rule } from '../rule.ts';
 import { functionName, PRODUCTION } from '../syntax.ts';
@@ -11,6 +12,7 @@ const oxc = lazily<typeof import('oxc-parser')>('oxc-parser');
 
 const FEWEST_LINES = 2;
 const MOST_INTRO_LINES = 2;
+const MENU_REACH = 200;
 const ENDS_LIKE_CODE = /[;})\]]\s*$/;
 const STARTS_LIKE_CODE =
   /^\s*(?:(?:const|let|var|function|class|import|export|return|await|async|throw|try|interface|type)\b|(?:if|for|while|switch) ?\(|[\w$.]+(?:\(| [+-]?= ))/;
@@ -41,12 +43,21 @@ function parses(code: string): boolean {
   return wrapped.some((candidate) => oxc().parseSync('comment.tsx', candidate).errors.length === 0);
 }
 
+/** Calls of one function that live code above also makes: a list of things to switch on. */
+function isMenu({ text }: CodeContext, start: number, code: readonly string[]): boolean {
+  const call = /^\s*([\w$.]+\()/.exec(code[0]!)?.[1];
+  if (!call || call.startsWith('console.') || !code.every((line) => line.trim().startsWith(call))) return false;
+  return text.slice(Math.max(0, start - MENU_REACH), start).includes(call);
+}
+
 function checkRun(context: CodeContext, run: Comment[]): void {
   const lines = run.map(({ value }) => value);
   const first = lines.findIndex((line) => STARTS_LIKE_CODE.test(line));
-  if (first < 0 || first > MOST_INTRO_LINES || KEPT_TO_READ.test(lines.slice(0, first).join('\n'))) return;
+  if (first < 0 || first > MOST_INTRO_LINES) return;
+  if (KEPT_TO_READ.test(proseAbove(context, run[first]!))) return;
   const code = lines.slice(first).filter((line) => line.trim() !== '');
   if (code.length < FEWEST_LINES || !code.some((line) => ONLY_IN_CODE.test(line)) || !parses(code.join('\n'))) return;
+  if (isMenu(context, run[first]!.start, code)) return;
   context.report({
     at: { start: run[first]!.start, end: run.at(-1)!.end },
     identity: hashOf(code.map((line) => line.trim())),
