@@ -8,6 +8,7 @@ const inFolder = (names: string): RegExp => new RegExp(`(^|/)(${names})/`, 'i');
 const ANY_FILE: [Role, RegExp][] = [
   ['vendored', inFolder('vendor|vendored|third[-_]party|bower_components|\\.yarn|flow-typed')],
   ['fixture', inFolder('_*(test[-_]?)?fixtures?_*|__snapshots__|test[-_]?data')],
+  ['fixture', /(^|\/)snapshots\/.*\.(txt|ya?ml|json|html|md)$/],
   ['generated', inFolder('_*generated_*|\\.next|\\.nuxt|\\.svelte-kit|storybook-static|lcov-report')],
   ['generated', /^((packages|apps|\.github\/actions)\/[^/]+\/)?dist\//],
   ['generated', /[._-](generated|gen|min|bundle|pb)\.(d\.)?\w+$|\.(map|snap)$|(^|\/)\.pnp\.[^/]+$/],
@@ -26,7 +27,10 @@ const CODE: [Role, RegExp][] = [
   ['config', /(^|\/)((gulp|grunt|danger|knex|plop)file(\.babel)?|knip|vitest\.workspace|webpack\.[\w.-]+)\.\w+$/i],
   ['config', inFolder('\\.[\\w-]+')],
   ['migration', inFolder('([\\w-]+[-_])?migrations?|migrate|seeds?|seeders')],
-  ['example', /(^|\/)(examples?|samples?|demos?|playgrounds?|sandbox|templates?)\/(?<!(^|\/)(src|lib|app)\/.*)/i],
+  [
+    'example',
+    /(^|\/)(examples?|samples?|demos?|playgrounds?|sandbox|templates?|scaffolds?|boilerplates?|starters?)\/(?<!(^|\/)(src|lib|app)\/.*)/i,
+  ],
   ['script', /(^|\/)(scripts?|tools|bench|benchmarks?|perf[\w-]*)\/(?<!(^|\/)(src|lib|app|public|static)\/.*)/i],
 ];
 

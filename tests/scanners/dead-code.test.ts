@@ -140,6 +140,10 @@ describe('outside the import graph', () => {
       'src/db/migrations/001.js',
       'src/db/schema.js',
       'src/listed.js',
+      'src/Input.js',
+      'src/Input.ios.js',
+      'src/tables/order.js',
+      'scaffold/src/unused.js',
       'src/exec.js',
     ];
     const repo = makeRepo({
@@ -153,6 +157,8 @@ describe('outside the import graph', () => {
       'src/index.js': [
         "import path from 'node:path';",
         "import '@ui/button';",
+        "import './tables/load.js';",
+        "import { value } from './inputs.js';\nconsole.info(value);",
         "new Worker(new URL('./jobs/worker.js', import.meta.url));",
         "fork(path.join(import.meta.dirname, 'jobs', 'forked.js'));",
         'await import(`./words/${language}.js`);',
@@ -163,6 +169,8 @@ describe('outside the import graph', () => {
       ].join('\n'),
       'ops/docker.js': "export { value } from '../src/through.js';",
       'src/through.js': lone,
+      'src/inputs.js': "export * from './Input';",
+      'src/tables/load.js': "for (const name of names) orm.import(__dirname + '/' + name);",
       Dockerfile: 'COPY ops/docker.js /app/\r\n',
       '.github/workflows/ci.yml':
         'on:\n  push:\n    paths:\n      - src/**\nsteps:\n  - run: node ${{ github.workspace }}/ops/workflow.js',
@@ -245,6 +253,18 @@ describe('outside the import graph', () => {
     expect(repo.git('status', '--porcelain')).toBe('');
   });
 
+  test('a submodule among the sources may use anything in its package', async () => {
+    const repo = makeRepo({
+      'package.json': app({ dependencies: { billing: '1' } }),
+      'src/index.ts': '',
+      'src/guard.ts': lone,
+    });
+    repo.git('update-index', '--add', '--cacheinfo', `160000,${'1'.repeat(40)},src/paid`);
+    const report = await repo.scan();
+    expect(found(report, 'dead/')).toEqual([]);
+    expect(report.diagnostics.at(-1).message).toContain('withheld for this package: the submodule src/paid');
+  });
+
   test('says so, and reports nothing, when it knows no entry point', async () => {
     const report = await makeRepo({ 'package.json': { name: 'app' }, 'code/start.ts': lone }).scan();
     expect(found(report, 'dead/')).toEqual([]);
@@ -309,6 +329,15 @@ describe('dependencies', () => {
       Object.fromEntries(names.map((name) => [`node_modules/${name}/package.json`, { name, ...manifests[name] }])),
     );
     expect(found(await repo.scan(), 'dead/')).toEqual(unused);
+  });
+
+  test('one that only a dead file imports is reported, and left until that file is gone', async () => {
+    const report = await makeRepo({
+      'package.json': app({ dependencies: { zipper: '1' } }),
+      'src/index.ts': '',
+      'src/old.ts': "export { zip } from 'zipper';",
+    }).scan();
+    expect(remedies(report, 'dead/dependency')).toEqual({ zipper: 'none' });
   });
 
   test('a workspace keeps what its bundle takes in, and what a sibling gets from it by hoisting', async () => {

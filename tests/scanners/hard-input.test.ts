@@ -48,7 +48,7 @@ test('odd files that nothing live needs, or that parse after all, leave the scan
   const odd = ['with space', 'ünï-çødé', '!bang', 'a"quote', '[id]', '-dash'];
   const repo = makeRepo({
     'package.json': app(),
-    'src/index.ts': [...odd, 'latin', 'deep', 'sum', 'packed', 'outside', '../sub/index']
+    'src/index.ts': [...odd, 'latin', 'deep', 'sum', 'packed', 'outside']
       .map((name) => `import './${name}';`)
       .join('\n'),
     ...Object.fromEntries(odd.map((name) => [`src/${name}.ts`, 'export {};'])),

@@ -22,7 +22,7 @@ export async function findDeadCode(
       diagnostics: [{ message: 'Dead code was not looked for: with no package.json, the entry points are unknown.' }],
     };
   }
-  const { deadFiles, liveFiles, diagnostics } = reachVerdicts(structure, life);
+  const { deadFiles, liveFiles, packages, diagnostics } = reachVerdicts(structure, life);
   const holds = await findHolds(deadFiles, structure, groundwork, life);
   const facts: Case = {
     structure,
@@ -32,7 +32,10 @@ export async function findDeadCode(
     usersOf: deadUsers(structure, life),
     isSilenced: silencer(leads),
   };
-  const dependencies = await deadDependencies(structure, groundwork, leads);
+  const going = deadFiles
+    .map(({ file }) => file)
+    .filter((file) => !holds.has(life.reach.part('file', file)) && !facts.isSilenced(file, 'files'));
+  const dependencies = await deadDependencies({ structure, groundwork, leads }, packages, new Set(going));
   return {
     drafts: [
       ...deadFiles.filter(({ file }) => !facts.isSilenced(file, 'files')).map((module) => deadFile(module, facts)),

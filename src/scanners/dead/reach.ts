@@ -55,11 +55,18 @@ export function createReach(
       exports: new Map(module?.exports.map(({ name, local }) => [name, local])),
       bindings: new Map<string, Binding[]>(),
       reexports: new Map<string, Binding[]>(),
+      /** The specifier of the `export *` that leads to each file, and the files that each specifier leads to. */
+      stars: new Map<string, string>(),
+      starTargets: new Map<string, string[]>(),
       /** Imports that bind no name, by the declaration that holds them: '' outside any. */
       inline: new Map<string, Edge[]>(),
     };
     for (const edge of graph.edgesFrom(file)) {
       if (edge.kind !== 'reexport' && !edge.names[0]?.local) append(table.inline, edge.within ?? '', edge);
+      if (edge.to && edge.names[0]?.as === '*') {
+        table.stars.set(edge.to, edge.specifier);
+        append(table.starTargets, edge.specifier, edge.to);
+      }
       for (const imported of edge.names) {
         if (imported.local) append(table.bindings, imported.local, { edge, imported });
         else if (imported.as) append(table.reexports, imported.as, { edge, imported });
@@ -121,6 +128,12 @@ export function createReach(
     return [part('file', file), ...taken, ...(declaration ? needsOf(file, declaration) : [])];
   }
 
+  /** The other files that the same `export *` loads, on another platform or under another condition. */
+  function variantsOf(barrel: string, target: string): string[] {
+    const { stars, starTargets } = tableOf(barrel);
+    return starTargets.get(stars.get(target)!)!.filter((file) => file !== target);
+  }
+
   function afterExport(file: string, name: string): Part[] {
     const { exports, reexports } = tableOf(file);
     const local = exports.get(name);
@@ -130,7 +143,11 @@ export function createReach(
     const route = graph.starRoute(file, name);
     // A name that we cannot find, such as a CommonJS export, could come from anywhere in the file.
     if (!route) return [part('all', file)];
-    return [...route.map((barrel) => part('file', barrel)), part('export', route.at(-1)!, name)];
+    const variants = route.slice(1).flatMap((next, index) => variantsOf(route[index]!, next));
+    return [
+      ...route.map((barrel) => part('file', barrel)),
+      ...[route.at(-1)!, ...variants].map((holder) => part('export', holder, name)),
+    ];
   }
 
   function afterAll(file: string): Part[] {

@@ -30,7 +30,14 @@ function unlessHeld(draft: Draft, reason: string | undefined): Draft {
   if (!reason) return draft;
   const { remedy: _remedy, ...rest } = draft;
   const fix = `${reason} Check that nobody relies on that, then: ${draft.fix}`;
-  return { ...rest, fix, evidence: [...(draft.evidence ?? []), `It is never removed automatically. ${reason}`] };
+  return {
+    ...rest,
+    fix,
+    evidence: [
+      ...(draft.evidence ?? []).filter((line) => line !== NOT_NAMED),
+      `It is never removed automatically. ${reason}`,
+    ],
+  };
 }
 
 export function deadFile({ file, size, exports }: Module, { structure, life, usersOf, holds }: Case): Draft {
@@ -50,7 +57,7 @@ export function deadFile({ file, size, exports }: Module, { structure, life, use
     message:
       others.length > 0
         ? `Nothing live uses this file: only dead code or an unused re-export in ${listOf(others, 3)} refers to it.`
-        : 'Nothing imports or names this file.',
+        : 'Nothing imports this file.',
     fix: `Delete ${file}${others.length > 0 ? `, and what refers to it in ${listOf(others, 3)}` : ''}. If something outside the repository loads it, list it under "entries" in layers.config.ts.`,
     evidence: [
       others.length > 0

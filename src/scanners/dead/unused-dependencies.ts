@@ -1,22 +1,15 @@
 import { groupBy } from '../../model/collections.ts';
 import type { Diagnostic, Draft } from '../../model/finding.ts';
 import { listOf } from '../../model/words.ts';
-import {
-  asRecord,
-  declaredRange,
-  dependencyNames,
-  packageNameOf,
-  stringsIn,
-  typesPackageOf,
-} from '../../workspace/packages.ts';
-import { folderOf, isWithin } from '../../workspace/paths.ts';
-import type { Edge, Package } from '../../workspace/project.ts';
-import { isMaintained } from '../../workspace/roles.ts';
+import { asRecord, dependencyNames, stringsIn, typesPackageOf } from '../../workspace/packages.ts';
+import { folderOf } from '../../workspace/paths.ts';
+import type { Package } from '../../workspace/project.ts';
 import { readText } from '../../workspace/tree.ts';
 import type { Outcome } from '../conclude.ts';
 import type { Leads } from '../knip/leads.ts';
 import type { Groundwork, Structure } from '../structure.ts';
 import { readPackageFacts } from './package-facts.ts';
+import { importersOf } from './package-imports.ts';
 import { readPackageUses, likelyCommandsOf, shortNamesOf, type PackageUses } from './package-uses.ts';
 
 /** Compilers, bundlers and frameworks load these when they find them installed. */
@@ -32,37 +25,6 @@ const WELL_KNOWN_COMMAND = /^(tsc|node|npm|npx|pnpm|yarn|bunx?|deno|docker.*|git
 
 const wordsOf = (name: string): string[] =>
   name.split(/[@/._-]+/).filter((word) => word.length > 2 && !/^(core|node|cli|types)$/.test(word));
-
-function importedPackages(
-  { modules, graph }: Structure,
-  { facts, layout }: Groundwork,
-  { dir, manifest }: Package,
-): Set<string> {
-  const names = new Set(stringsIn(manifest['imports']).map(packageNameOf));
-  const add = ({ package: name, specifier }: Edge): unknown =>
-    names.add(name).add(packageNameOf(specifier.replace(/^(npm|node):/, '')));
-  // A bundle takes in files from other workspaces, and then needs their packages.
-  const built = new Set([...modules.keys()].filter((file) => isWithin(file, dir)));
-  for (const file of built) {
-    for (const edge of graph.edgesFrom(file)) {
-      add(edge);
-      if (edge.to && !edge.typeOnly && (!edge.package || !(edge.package in asRecord(manifest['dependencies']))))
-        built.add(edge.to);
-    }
-  }
-  // Another workspace that does not list a package gets it from here, by hoisting.
-  for (const file of modules.keys()) {
-    const owners = built.has(file) ? undefined : layout.packages.above(folderOf(file));
-    if (!owners || !isMaintained(modules.get(file)!.role)) continue;
-    for (const edge of graph.edgesFrom(file))
-      if (edge.package && !owners.some((each) => declaredRange(each.manifest, edge.package!))) add(edge);
-  }
-  for (const [file, { specifiers = [] }] of facts)
-    if (isWithin(file, dir)) for (const each of specifiers) names.add(packageNameOf(each));
-  for (const { options } of layout.tsconfigs.all)
-    for (const each of stringsIn([options['types'], options['jsxImportSource']])) names.add(packageNameOf(each));
-  return new Set([...names].flatMap((name) => (name ? [name, typesPackageOf(name)] : [])));
-}
 
 /** size-limit and the like load each of their presets and plugins that package.json lists. */
 function isFoundByItsTool(name: string, uses: PackageUses): boolean {
@@ -86,19 +48,13 @@ async function judge(
   inquiry: Inquiry,
 ): Promise<{ unused: string[]; doubtful: string[] }> {
   const { structure, groundwork } = inquiry;
-  const imported = importedPackages(structure, groundwork, owner);
   const declared = dependencyNames(owner.manifest);
   const isPeer = (name: string): boolean => name in asRecord(owner.manifest['peerDependencies']);
   const isBundled = (name: string): boolean =>
     stringsIn([owner.manifest['bundleDependencies'], owner.manifest['bundledDependencies']]).includes(name);
   // Types follow their package, or else may declare globals.
   const open = leads.filter(
-    (name) =>
-      !imported.has(name) &&
-      !LOADED_WHEN_PRESENT.test(name) &&
-      !isPeer(name) &&
-      !isBundled(name) &&
-      !name.startsWith('@types/'),
+    (name) => !LOADED_WHEN_PRESENT.test(name) && !isPeer(name) && !isBundled(name) && !name.startsWith('@types/'),
   );
   if (open.length === 0) return { unused: [], doubtful: [] };
 
@@ -143,7 +99,8 @@ async function judge(
   return { unused: [...unused, ...orphanedTypes], doubtful };
 }
 
-function toDraft(file: string, text: string, { manifest }: Package, name: string): Draft {
+function toDraft(file: string, text: string, { manifest }: Package, name: string, deadImporters: string[]): Draft {
+  const dead = listOf(deadImporters, 3);
   const field = name in asRecord(manifest['dependencies']) ? 'dependencies' : 'devDependencies';
   const offset = text.indexOf(`"${name}"`, text.indexOf(`"${field}"`));
   const before = text.slice(0, offset).split('\n');
@@ -153,32 +110,39 @@ function toDraft(file: string, text: string, { manifest }: Package, name: string
     line: before.length,
     column: before.at(-1)!.length + 1,
     symbol: name,
-    message: `${name} is listed in ${field} but never used.`,
-    fix: `Remove ${name} from ${file} with your package manager, so that the lockfile follows.`,
+    message: `${name} is listed in ${field} but ${dead ? `only dead files import it: ${dead}` : 'never used'}.`,
+    fix: `${dead ? 'Delete those files, then remove' : 'Remove'} ${name} from ${file} with your package manager, so that the lockfile follows.`,
     evidence: [
-      'No file imports it.',
+      'No live file imports it.',
       'No script, workflow, config or string names it or its commands.',
       'No other package is known to ask for it as a peer.',
     ],
-    remedy: { kind: 'remove-dependency', field },
+    // While a file still imports it, the package stays.
+    remedy: dead ? undefined : { kind: 'remove-dependency', field },
   };
 }
 
-export async function deadDependencies(structure: Structure, groundwork: Groundwork, leads: Leads): Promise<Outcome> {
+/** `goingFiles` are the dead files that may be deleted, and `owners` the packages that may be judged. */
+export async function deadDependencies(
+  { structure, groundwork, leads }: Omit<Inquiry, 'uses'>,
+  owners: ReadonlySet<Package | undefined>,
+  goingFiles: ReadonlySet<string>,
+): Promise<Outcome> {
   const drafts: Draft[] = [];
   const diagnostics: Diagnostic[] = [];
   let uses: Promise<PackageUses> | undefined;
   const inquiry = { structure, groundwork, leads, uses: () => (uses ??= readPackageUses(groundwork)) };
   for (const [file, listed] of groupBy(leads.dependencies, ({ manifest }) => manifest)) {
     const owner = structure.packages.find(({ dir }) => dir === folderOf(file));
-    // A package with no code of its own exists to pull others in.
-    const hasCode =
-      owner &&
-      [...structure.modules.keys()].some((each) => isWithin(each, owner.dir) && structure.roleOf(each) === 'source');
-    if (!owner || !hasCode) continue;
-    const { unused, doubtful } = await judge(owner, [...new Set(listed.map(({ name }) => name))].sort(), inquiry);
+    if (!owner || !owners.has(owner)) continue;
+    const importers = importersOf(owner, structure, groundwork);
+    const importing = (name: string): string[] => [...new Set(importers.get(name))];
+    const unimported = [...new Set(listed.map(({ name }) => name))].filter((name) =>
+      importing(name).every((each) => goingFiles.has(each)),
+    );
+    const { unused, doubtful } = await judge(owner, unimported.sort(), inquiry);
     const text = unused.length > 0 ? (await readText(groundwork.tree, file))! : '';
-    drafts.push(...unused.map((name) => toDraft(file, text, owner, name)));
+    drafts.push(...unused.map((name) => toDraft(file, text, owner, name, importing(name))));
     if (doubtful.length > 0) {
       diagnostics.push({
         file,

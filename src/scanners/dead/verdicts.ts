@@ -2,8 +2,8 @@ import { append, groupBy } from '../../model/collections.ts';
 import type { Diagnostic, Place } from '../../model/finding.ts';
 import { globMatcher } from '../../workspace/globs.ts';
 import { loadsAtOnce } from '../../workspace/imports/edges.ts';
-import { joinPath } from '../../workspace/paths.ts';
-import type { Module } from '../../workspace/project.ts';
+import { folderOf, isWithin, joinPath } from '../../workspace/paths.ts';
+import type { Module, Package } from '../../workspace/project.ts';
 import type { Leads } from '../knip/leads.ts';
 import type { Structure } from '../structure.ts';
 import type { Life } from './life.ts';
@@ -14,6 +14,8 @@ export interface Verdicts {
   deadFiles: Module[];
   /** Live files whose exports are ours to judge. */
   liveFiles: Module[];
+  /** Those whose dependencies are ours to judge. One with no code of its own exists to pull others in. */
+  packages: Set<Package | undefined>;
   diagnostics: Diagnostic[];
 }
 
@@ -34,25 +36,49 @@ function findConduits({ graph, modules }: Structure, life: Life): Set<string> {
   return conduits;
 }
 
+/** A submodule among a package's sources, or one that they import, is code of that package which we cannot see. */
+function submoduleIn(modules: readonly Module[], { tree, graph, packageOf }: Structure): string | undefined {
+  const submodules = [...tree.opaque].filter(
+    ([path, kind]) => kind === 'submodule' && packageOf(path) === packageOf(modules[0]!.file),
+  );
+  const isImported = (path: string): boolean =>
+    modules.some(({ file }) =>
+      graph.edgesFrom(file).some(({ specifier }) => isWithin(joinPath(folderOf(file), specifier), path)),
+    );
+  return submodules.map(([path]) => path).find((path) => /(^|\/)(src|app)\//.test(path) || isImported(path));
+}
+
+/** Why nothing in a package can be called dead, if that is so. */
+function blindSpot(modules: readonly Module[], structure: Structure, life: Life): string | undefined {
+  const submodule = submoduleIn(modules, structure);
+  if (submodule) return `the submodule ${submodule} is part of it and is not scanned, so it may use anything here.`;
+  const unshipped = modules.filter(({ file }) => !life.isShipped(file));
+  const connected = unshipped.filter(({ file }) =>
+    structure.graph.edgesTo(file).some(({ from }) => structure.roleOf(from) === 'source'),
+  );
+  const isMostlyUnreached = connected.length >= CONNECTED_ORPHANS && unshipped.length > modules.length / 2;
+  if (unshipped.length < modules.length && !isMostlyUnreached) return undefined;
+  return `${unshipped.length} of its ${modules.length} files are reached from no entry point that we know. Name its entry points under "entries" in layers.config.ts.`;
+}
+
 export function reachVerdicts(structure: Structure, life: Life): Verdicts {
   const { declared, kept } = life.entries;
   const conduits = findConduits(structure, life);
-  const verdicts: Verdicts = { deadFiles: [], liveFiles: [], diagnostics: [] };
+  const verdicts: Verdicts = { deadFiles: [], liveFiles: [], packages: new Set(), diagnostics: [] };
   const ours = [...structure.modules.values()].filter(({ role }) => role === 'source' || role === 'script');
   for (const [owner, modules] of groupBy(ours, ({ file }) => structure.packageOf(file))) {
-    const judged = modules.filter(({ file }) => !declared.has(file) && !kept.has(file));
-    const isDead = ({ file }: Module): boolean => !life.isLive(file) && !conduits.has(file);
-    const unshipped = judged.filter(({ file }) => !life.isShipped(file));
-    const connected = unshipped.filter(({ file }) =>
-      structure.graph.edgesTo(file).some(({ from }) => structure.roleOf(from) === 'source'),
-    );
-    const hasNoEntry = unshipped.length === modules.length;
-    if (hasNoEntry || (connected.length >= CONNECTED_ORPHANS && unshipped.length > modules.length / 2)) {
-      const message = `Dead code is withheld for this package: ${unshipped.length} of its ${modules.length} files are reached from no entry point that we know. Name its entry points under "entries" in layers.config.ts.`;
-      verdicts.diagnostics.push({ file: joinPath(owner?.dir ?? '', 'package.json'), message });
+    const reason = blindSpot(modules, structure, life);
+    if (reason) {
+      verdicts.diagnostics.push({
+        file: joinPath(owner?.dir ?? '', 'package.json'),
+        message: `Dead code is withheld for this package: ${reason}`,
+      });
       continue;
     }
-    for (const module of judged) (isDead(module) ? verdicts.deadFiles : verdicts.liveFiles).push(module);
+    if (modules.some(({ role }) => role === 'source')) verdicts.packages.add(owner);
+    for (const module of modules.filter(({ file }) => !declared.has(file) && !kept.has(file))) {
+      (life.isLive(module.file) || conduits.has(module.file) ? verdicts.liveFiles : verdicts.deadFiles).push(module);
+    }
   }
   return verdicts;
 }

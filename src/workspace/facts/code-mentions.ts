@@ -115,7 +115,7 @@ export function collectMentions({ ancestors, role }: ParsedFile, mentions: Map<s
       const [first] = node.arguments;
       const callee = first ? dottedName(node.callee) : '';
       if (!first || !callee) return;
-      if (callee === 'require' || callee === 'require.resolve') onLoad(first);
+      if (/(^|\.)(require|import|require\.resolve)$|^(importModule|jiti)$/.test(callee)) onLoad(first);
       else if (JOINS.test(callee)) onPath(node);
       else if (LISTS.test(callee) || LOADS.test(callee)) {
         const kind = LOADS.test(callee) ? 'loading' : 'reading';
