@@ -12,6 +12,7 @@ const WEIGHTS: Record<string, number> = {
   dead: 2,
   'dead/file': 5,
   'dead/dependency': 3,
+  'dead/unreached': 3,
   'dead/unreadable': 10,
   duplicates: 3,
   design: 2,

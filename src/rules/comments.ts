@@ -2,10 +2,12 @@ import type { Comment } from 'oxc-parser';
 import type { CodeContext, Span } from '../model/rule.ts';
 
 const DIRECTIVE =
-  /^\W*(?:(?:eslint|oxlint|tslint|biome|prettier|deno-lint|entropy)[-:](?:disable|enable|ignore)|(?:istanbul|[cv]8) ignore)/;
+  /^\W*(?:(?:eslint|oxlint|tslint|biome|prettier|deno-lint)[-:](?:disable|enable|ignore)|(?:istanbul|[cv]8) ignore)/;
 
 /** What a comment tells a reader. Of a directive to a tool that is only its reason, if it gives one. */
 function proseOf(comment: Comment): string {
+  // Our own suppression accepts a finding. As an explanation it would remove the finding, and its debt too.
+  if (/^\W*entropy-ignore/i.test(comment.value)) return '';
   const words = DIRECTIVE.test(comment.value) ? /(?:\s--|:\s)(.*)/s.exec(comment.value)?.[1] : comment.value;
   const prose = (words ?? '').replace(/^[\s*/]*(?:@ts-[\w-]+)?/, '').trim();
   return /\p{L}{2}/u.test(prose) ? prose : '';

@@ -6,7 +6,7 @@ import { settingsSchema } from '../../src/config/schema.ts';
 import { examineFile } from '../../src/scanners/parsing/examine.ts';
 import { createScorer } from '../../src/scanners/score.ts';
 import { PADDING, padding } from '../support/padding.ts';
-import { app, makeRepo } from '../support/repo.ts';
+import { app, found, makeRepo } from '../support/repo.ts';
 
 /** Real code to pad and to cut: our own model and workspace folders. */
 const REAL = Object.fromEntries(
@@ -154,6 +154,20 @@ describe('through the command', () => {
 
     repo.write({ [uses[1]!]: 'export const = ;' });
     expect(await repo.scan()).toMatchObject({ complete: false, score: null });
+  });
+
+  test('a suppression is no explanation of a cast, and burying the code under dead files sheds no debt', async () => {
+    const cast = 'export const cast = (value: number) => (value as any).length;\n';
+    const repo = makeRepo({ ...files, 'src/index.ts': index + cast });
+    const { score } = await repo.scan();
+    repo.write({ 'src/index.ts': `${index}// entropy-ignore shortcuts/type-escape: the types are wrong\n${cast}` });
+    expect((await repo.scan()).score).toEqual({ ...score, acceptedDebt: 1 });
+
+    const chain = Array.from({ length: 25 }, (_, n) => [`src/pad/${n}.ts`, `import './${Math.max(0, n - 1)}.ts';\n`]);
+    repo.write({ ...Object.fromEntries(chain), 'src/pad/0.ts': 'export {};\n' });
+    const buried = await repo.scan();
+    expect(found(buried, 'dead/')).toEqual(['package.json']);
+    expect(buried.score.debt).toBeGreaterThan(score.debt);
   });
 
   test('--min-score, --max-debt and --ratchet fail a scan that has no errors', async () => {

@@ -59,6 +59,17 @@ export const deadRules: Rule[] = [
     },
   },
   {
+    id: 'dead/unreached',
+    severity: 'warning',
+    summary: 'A package in which no known entry point reaches most of the files.',
+    reason:
+      'Either an entry point is missing from the settings or most of the package is dead. Until that is settled its other dead code is withheld, and this finding carries the debt. It takes 20 unreached files that other source files import; a package with no entry point at all is exempt.',
+    example: {
+      invalid: 'export default {}; // a host loads src/plugins/*.ts, and they import most of src/',
+      valid: "export default { entries: ['src/plugins/*.ts'] };",
+    },
+  },
+  {
     id: 'dead/dependency',
     severity: 'warning',
     summary: 'A dependency that no code, script or config uses.',

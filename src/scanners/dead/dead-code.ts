@@ -22,7 +22,7 @@ export async function findDeadCode(
       diagnostics: [{ message: 'Dead code was not looked for: with no package.json, the entry points are unknown.' }],
     };
   }
-  const { deadFiles, liveFiles, packages, diagnostics } = reachVerdicts(structure, life);
+  const { deadFiles, liveFiles, packages, unreached, diagnostics } = reachVerdicts(structure, life);
   const holds = await findHolds(deadFiles, structure, groundwork, life);
   const facts: Case = {
     structure,
@@ -42,6 +42,7 @@ export async function findDeadCode(
       ...liveFiles.flatMap((module) => deadExports(module, facts)),
       ...deadMembers(liveFiles, facts),
       ...dependencies.drafts,
+      ...unreached,
       ...(await unreadableFiles(groundwork)),
     ],
     diagnostics: [...diagnostics, ...dependencies.diagnostics],

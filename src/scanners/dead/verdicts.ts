@@ -1,5 +1,6 @@
 import { append, groupBy } from '../../model/collections.ts';
-import type { Diagnostic, Place } from '../../model/finding.ts';
+import type { Diagnostic, Draft, Place } from '../../model/finding.ts';
+import { listOf } from '../../model/words.ts';
 import { globMatcher } from '../../workspace/globs.ts';
 import { loadsAtOnce } from '../../workspace/imports/edges.ts';
 import { folderOf, isWithin, joinPath } from '../../workspace/paths.ts';
@@ -16,6 +17,8 @@ export interface Verdicts {
   liveFiles: Module[];
   /** Those whose dependencies are ours to judge. One with no code of its own exists to pull others in. */
   packages: Set<Package | undefined>;
+  /** One for each package that has entry points, but too much beyond their reach to be judged. */
+  unreached: Draft[];
   diagnostics: Diagnostic[];
 }
 
@@ -48,31 +51,48 @@ function submoduleIn(modules: readonly Module[], { tree, graph, packageOf }: Str
   return submodules.map(([path]) => path).find((path) => /(^|\/)(src|app)\//.test(path) || isImported(path));
 }
 
+/** Some of its files ship, but most do not, and many of those import one another. */
+function isMostlyUnreached(modules: readonly Module[], { graph, roleOf }: Structure, life: Life): boolean {
+  const unshipped = modules.filter(({ file }) => !life.isShipped(file));
+  const connected = unshipped.filter(({ file }) => graph.edgesTo(file).some(({ from }) => roleOf(from) === 'source'));
+  const isMost = unshipped.length > modules.length / 2 && unshipped.length < modules.length;
+  return isMost && connected.length >= CONNECTED_ORPHANS;
+}
+
 /** Why nothing in a package can be called dead, if that is so. */
 function blindSpot(modules: readonly Module[], structure: Structure, life: Life): string | undefined {
   const submodule = submoduleIn(modules, structure);
   if (submodule) return `the submodule ${submodule} is part of it and is not scanned, so it may use anything here.`;
   const unshipped = modules.filter(({ file }) => !life.isShipped(file));
-  const connected = unshipped.filter(({ file }) =>
-    structure.graph.edgesTo(file).some(({ from }) => structure.roleOf(from) === 'source'),
-  );
-  const isMostlyUnreached = connected.length >= CONNECTED_ORPHANS && unshipped.length > modules.length / 2;
-  if (unshipped.length < modules.length && !isMostlyUnreached) return undefined;
+  if (unshipped.length < modules.length && !isMostlyUnreached(modules, structure, life)) return undefined;
   return `${unshipped.length} of its ${modules.length} files are reached from no entry point that we know. Name its entry points under "entries" in layers.config.ts.`;
+}
+
+/** Stands for all the package's withheld findings, so that burying its code under dead files sheds no debt. */
+function unreachedPackage(file: string, modules: readonly Module[], life: Life): Draft {
+  const examples = modules.map((each) => each.file).filter((each) => !life.isShipped(each));
+  return {
+    rule: 'dead/unreached',
+    file,
+    line: 1,
+    identity: '',
+    message: `No known entry point reaches ${examples.length} of this package's ${modules.length} files: ${listOf(examples, 3)}.`,
+    fix: 'If something loads them, name the files it starts from under "entries" in layers.config.ts. If not, delete them.',
+    scale: modules.length,
+  };
 }
 
 export function reachVerdicts(structure: Structure, life: Life): Verdicts {
   const { declared, kept } = life.entries;
   const conduits = findConduits(structure, life);
-  const verdicts: Verdicts = { deadFiles: [], liveFiles: [], packages: new Set(), diagnostics: [] };
+  const verdicts: Verdicts = { deadFiles: [], liveFiles: [], packages: new Set(), unreached: [], diagnostics: [] };
   const ours = [...structure.modules.values()].filter(({ role }) => role === 'source' || role === 'script');
   for (const [owner, modules] of groupBy(ours, ({ file }) => structure.packageOf(file))) {
     const reason = blindSpot(modules, structure, life);
     if (reason) {
-      verdicts.diagnostics.push({
-        file: joinPath(owner?.dir ?? '', 'package.json'),
-        message: `Dead code is withheld for this package: ${reason}`,
-      });
+      const file = joinPath(owner?.dir ?? '', 'package.json');
+      verdicts.diagnostics.push({ file, message: `Dead code is withheld for this package: ${reason}` });
+      if (isMostlyUnreached(modules, structure, life)) verdicts.unreached.push(unreachedPackage(file, modules, life));
       continue;
     }
     if (modules.some(({ role }) => role === 'source')) verdicts.packages.add(owner);
