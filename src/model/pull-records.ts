@@ -1,5 +1,6 @@
 import { compareText, groupBy } from './collections.ts';
 import type { Identified } from './fingerprint.ts';
+import { HOUR } from './time.ts';
 
 /** What we remember of one of our pull requests. */
 export interface PullRecord {
@@ -25,7 +26,7 @@ export const REFUSALS_TO_PAUSE = 3;
 export const PAUSED = `Paused after ${REFUSALS_TO_PAUSE} refusals in a row.`;
 
 /** Short of a day, so that a run that starts a little earlier than the last still counts as the next night's. */
-export const NIGHT_MS = 20 * 3_600_000;
+export const NIGHT_MS = 20 * HOUR;
 
 export function findingsWith(outcome: PullRecord['outcome'], records: readonly PullRecord[]): Identified[] {
   return records.filter((record) => record.outcome === outcome).flatMap(({ findings }) => findings);

@@ -1,7 +1,8 @@
-import { showTime, type Clock } from '../model/gaps/clock.ts';
+import type { Clock } from '../model/gaps/clock.ts';
 import type { Gap, GapView } from '../model/gaps/gap.ts';
 import type { ClockFigures, GapSummary } from '../model/gaps/summary.ts';
 import { referTo } from '../model/gaps/tracker.ts';
+import { showTime } from '../model/time.ts';
 import { count } from '../model/words.ts';
 import { printable } from './printable.ts';
 import { textTable } from './text-table.ts';

@@ -1,5 +1,6 @@
 import pc from 'picocolors';
 import type { AttemptReport, AttemptStep, AttemptTally, PastAttempt } from '../model/remediation.ts';
+import { dayOf } from '../model/time.ts';
 import { count } from '../model/words.ts';
 import { bulletList, escapeMarkdown, inlineCode, markdownTable, paragraphs } from './markdown-text.ts';
 import { printable } from './printable.ts';
@@ -67,7 +68,7 @@ export function renderAttemptHistory(reports: readonly PastAttempt[], tally: Att
   const causes = Object.entries(tally.causes).map(([cause, tries]) => printable(`${cause}: ${tries}`));
   const recent = reports
     .slice(-RECENT)
-    .map(({ startedAt, outcome, task }) => printable(`${startedAt.slice(0, 10)} ${outcome}: ${task.title}`));
+    .map(({ startedAt, outcome, task }) => printable(`${dayOf(startedAt)} ${outcome}: ${task.title}`));
   return paragraphs(
     `${count(tally.attempts, 'attempt')}, ${tally.repaired} repaired.`,
     causes.length > 0 && `${pc.bold('Failed tries by cause')}\n${bulletList(causes)}`,

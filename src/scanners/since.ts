@@ -3,6 +3,7 @@ import type { Finding } from '../model/finding.ts';
 import { hashOf } from '../model/hash.ts';
 import { accepting, compareFindings, type KnownFinding } from '../model/known-findings.ts';
 import type { ScanResult } from '../model/scan-result.ts';
+import { shortCommit } from '../model/words.ts';
 import { openCache } from '../workspace/cache.ts';
 import { linkDependencies } from '../workspace/dependencies.ts';
 import { installMark } from '../workspace/environment.ts';
@@ -27,7 +28,7 @@ export async function scanBase(tree: Tree, commit: string, settings: Settings, o
   const key = hashOf(commit, settings, installMark(tree.root));
   const known = bases.get(key);
   if (known) return known;
-  options.progress?.(`Checking out ${commit.slice(0, 7)}`);
+  options.progress?.(`Checking out ${shortCommit(commit)}`);
   const { complete, score, findings, accepted } = await withWorktree(tree, commit, async (checkout) => {
     await linkDependencies(tree, checkout);
     return scanTree(withoutBaseline(await workingTree(checkout)), { ...options, settings });
@@ -59,7 +60,7 @@ export async function acceptSince(
   const added = new Set(compareFindings(all, base.findings, { exists: (file) => tree.files.has(file), renames }).added);
   const isUntouched = ({ file }: Finding): boolean => tree.files.get(file)?.hash === before.files.get(file)?.hash;
   const old = result.findings.filter((finding) => !added.has(finding) || (!base.complete && isUntouched(finding)));
-  const message = `The scan of ${commit.slice(0, 7)} was incomplete, so only findings in changed files count as new.`;
+  const message = `The scan of ${shortCommit(commit)} was incomplete, so only findings in changed files count as new.`;
   const diagnostics = base.complete ? result.diagnostics : [...result.diagnostics, { message }];
   return { ...accepting(result, old, 'base'), diagnostics };
 }

@@ -1,5 +1,6 @@
 import { schedule, type ScheduledTask } from 'node-cron';
 import { RateLimiterMemory } from 'rate-limiter-flexible';
+import { DAY } from '../model/time.ts';
 import { backoffMs } from './job/job.ts';
 import { createRunner, type Machine } from './job/runner.ts';
 import type { Entry } from './plan.ts';
@@ -62,7 +63,7 @@ async function survey(entries: readonly Entry[], records: RecordStore, askAt?: n
   return owed.sort((a, b) => a.due - b.due);
 }
 
-const FORGET_AFTER_MS = 7 * 24 * 3_600_000;
+const FORGET_AFTER_MS = 7 * DAY;
 
 /** Another daemon may share the data folder, so a job that is not ours goes only once it is long overdue. */
 async function forgetUnscheduled(entries: readonly Entry[], records: RecordStore): Promise<void> {

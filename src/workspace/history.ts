@@ -17,8 +17,6 @@ export interface LineRange {
   endLine?: number;
 }
 
-export const DAY_SECONDS = 86_400;
-
 /** Older commits than this many are not read. */
 const MAX_COMMITS = 100_000;
 
@@ -36,10 +34,6 @@ const sinceOption = (since: number | undefined): string[] => (since ? [`--max-ag
 export async function commitTime(root: string, commit: string): Promise<number | undefined> {
   const found = await tryGit(root, ['rev-list', '--timestamp', '-1', commit, '--']);
   return found ? Number.parseInt(found) : undefined;
-}
-
-export function isoTime(seconds: number): string {
-  return new Date(seconds * 1000).toISOString().replace('.000', '');
 }
 
 export async function isShallow(root: string): Promise<boolean> {

@@ -1,7 +1,7 @@
 import { UserError } from '../../model/errors.ts';
 import type { Gap } from '../../model/gaps/gap.ts';
 import type { GapRecord, Proof } from '../../model/gaps/ticket.ts';
-import { listOf } from '../../model/words.ts';
+import { listOf, shortCommit } from '../../model/words.ts';
 import { inlineCode } from '../../reports/markdown-text.ts';
 import { resolveCommit } from '../../workspace/git.ts';
 import { commitTime } from '../../workspace/history.ts';
@@ -33,7 +33,7 @@ export function planClosing(gap: Gap, found: Proof, times: { fix: string; case: 
   const fixed: GapRecord[] = gap.sla.fix.state === 'done' ? [] : [{ type: 'fixed', at: times.fix, commit: proof.fix }];
   return {
     ticket: gap.ticket,
-    did: [`closed: ${listOf(names)} fails before ${proof.fix.slice(0, 7)} and passes on it`],
+    did: [`closed: ${listOf(names)} fails before ${shortCommit(proof.fix)} and passes on it`],
     note: {
       text: `Proven: ${listOf(names.map(inlineCode))} fails before ${proof.fix} and passes on it.`,
       records: [...fixed, { type: 'proved', at: times.case, proof }],

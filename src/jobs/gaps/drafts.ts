@@ -1,5 +1,6 @@
 import type { Finding } from '../../model/finding.ts';
 import type { Spread } from '../../model/priorities.ts';
+import { dayOf } from '../../model/time.ts';
 import { count } from '../../model/words.ts';
 import { bulletList, codeBlock, escapeMarkdown, inlineCode, paragraphs } from '../../reports/markdown-text.ts';
 import { isSource, type LoggedCommit } from '../../workspace/fix-commits.ts';
@@ -58,7 +59,7 @@ export function spreadDraft(spread: Spread, findings: readonly Finding[]): Night
   return {
     title: `${rule} is spreading from ${origin.file}`,
     symptom: paragraphs(
-      `It began at ${placeOf(origin)} in ${origin.commit} (${said(origin.subject)}, ${origin.date.slice(0, 10)}), ` +
+      `It began at ${placeOf(origin)} in ${origin.commit} (${said(origin.subject)}, ${dayOf(origin.date)}), ` +
         `and is now in ${count(spread.files, 'file')}, at ${spread.rate.toFixed(1)} new files a week. The latest copies:`,
       bulletList(
         copies.toReversed().map((copy) => `${placeOf(copy)} in ${copy.commit}`),

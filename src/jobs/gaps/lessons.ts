@@ -3,7 +3,7 @@ import { groupBy } from '../../model/collections.ts';
 import type { Gap } from '../../model/gaps/gap.ts';
 import { referTo } from '../../model/gaps/tracker.ts';
 import type { PullRecord } from '../../model/pull-records.ts';
-import { count } from '../../model/words.ts';
+import { count, shortCommit } from '../../model/words.ts';
 import { changedFiles, commitOnto } from '../../refactors/commits.ts';
 import { bulletList, escapeMarkdown, inlineCode, paragraphs } from '../../reports/markdown-text.ts';
 import { builtInRules } from '../../rules/built-in.ts';
@@ -55,7 +55,7 @@ function lessonText(desk: GapDesk, gap: Gap): string {
       `Cause: ${short(cause)}`,
       `Case: ${caseText(gap)}`,
       ...(paths.length > 0 ? [`Paths: ${paths.map(inlineCode).join(', ')}`] : []),
-      `Gap: ${referTo(gap.id)}${gap.proof ? `, fixed in ${gap.proof.fix.slice(0, 7)}` : ''}`,
+      `Gap: ${referTo(gap.id)}${gap.proof ? `, fixed in ${shortCommit(gap.proof.fix)}` : ''}`,
     ]),
   );
 }

@@ -1,8 +1,8 @@
-import { DAY } from '../../model/gaps/clock.ts';
 import type { Gap } from '../../model/gaps/gap.ts';
 import { recordsOf } from '../../model/gaps/ticket.ts';
 import { referTo, type MergedChange } from '../../model/gaps/tracker.ts';
 import { compareText, append } from '../../model/collections.ts';
+import { DAY } from '../../model/time.ts';
 import { readCommits } from '../../workspace/fix-commits.ts';
 import type { GapDesk } from './desk.ts';
 

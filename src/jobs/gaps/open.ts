@@ -1,9 +1,9 @@
 import { UserError } from '../../model/errors.ts';
-import { showTime } from '../../model/gaps/clock.ts';
 import { FORM_HEADINGS } from '../../model/gaps/form.ts';
 import { readGap, slaRecord, type Gap } from '../../model/gaps/gap.ts';
 import { mostSevere, type GapSeverity } from '../../model/gaps/severity.ts';
 import { GAP_LABEL, severityLabel, type GapRecord, type GapSource, type Ticket } from '../../model/gaps/ticket.ts';
+import { showTime } from '../../model/time.ts';
 import { bulletList, codeBlock, inlineCode, paragraphs } from '../../reports/markdown-text.ts';
 import { applyUpdates, readGaps, type GapDesk } from './desk.ts';
 import { planEdit } from './edit.ts';

@@ -2,6 +2,7 @@ import { rmSync } from 'node:fs';
 import path from 'node:path';
 import type { Proof } from '../../model/gaps/ticket.ts';
 import type { TestCase } from '../../model/test-cases.ts';
+import { shortCommit } from '../../model/words.ts';
 import { lintFiles } from '../../scanners/lint/lint.ts';
 import { runCommand, type CommandResult } from '../../workspace/commands.ts';
 import { INSTALL_PATHS, linkDependencies } from '../../workspace/dependencies.ts';
@@ -179,7 +180,7 @@ async function causeOf(root: string, commit: string): Promise<string> {
 export async function proveCase(desk: GapDesk, fix: Fix, guard: Case): Promise<Verdict> {
   const { repository, head, tree } = desk;
   if (!(await isAncestor(repository, fix.commit, head))) {
-    return { refusal: `The fix ${fix.commit.slice(0, 7)} is not in the history of HEAD. Merge it first.` };
+    return { refusal: `The fix ${shortCommit(fix.commit)} is not in the history of HEAD. Merge it first.` };
   }
   const base = await findCommit(repository.root, fix.base ?? `${fix.commit}^`);
   if (!base)

@@ -1,6 +1,7 @@
 import type { Gap } from '../../model/gaps/gap.ts';
 import { recordsOf, type GapRecord } from '../../model/gaps/ticket.ts';
 import type { MergedChange } from '../../model/gaps/tracker.ts';
+import { shortCommit } from '../../model/words.ts';
 import { findChecks } from '../../refactors/verify/find-checks.ts';
 import { escapeMarkdown } from '../../reports/markdown-text.ts';
 import { isTestFile, readCommits } from '../../workspace/fix-commits.ts';
@@ -95,7 +96,7 @@ async function planProof(desk: GapDesk, project: Project, gap: Gap, change: Merg
   const at = believedTime(gap, change.at, desk.now);
   const tried: GapRecord = { type: 'tried', commit: change.commit };
   if ('refusal' in verdict) {
-    const reason = `${change.commit.slice(0, 7)} does not close this gap, for want of a proven case. ${verdict.refusal}`;
+    const reason = `${shortCommit(change.commit)} does not close this gap, for want of a proven case. ${verdict.refusal}`;
     return planRefusal(gap, reason, fixesCode ? [tried, { type: 'fixed', at, ...fix }] : [tried]);
   }
   const closing = planClosing(gap, verdict.proof, { fix: at, case: at });

@@ -1,4 +1,4 @@
-import { showTime, type SlaStatus } from '../../model/gaps/clock.ts';
+import type { SlaStatus } from '../../model/gaps/clock.ts';
 import { readGap, slaRecord, type Gap } from '../../model/gaps/gap.ts';
 import { DEFAULT_SEVERITY, mostSevere, severityOfLabel } from '../../model/gaps/severity.ts';
 import { CLOCKS, type ClockName, type SlaPolicy } from '../../model/gaps/sla.ts';
@@ -6,6 +6,7 @@ import { standingOf } from '../../model/gaps/summary.ts';
 import { GAP_LABEL, hasLabel, labelHistory, recordsOf, severityLabel } from '../../model/gaps/ticket.ts';
 import type { GapRecord } from '../../model/gaps/ticket.ts';
 import { referTo } from '../../model/gaps/tracker.ts';
+import { showTime } from '../../model/time.ts';
 import { listOf } from '../../model/words.ts';
 import { escapeMarkdown, paragraphs } from '../../reports/markdown-text.ts';
 import type { PlannedUpdate } from './desk.ts';

@@ -1,4 +1,5 @@
-import { listOf } from '../../model/words.ts';
+import { DAY } from '../../model/time.ts';
+import { listOf, shortCommit } from '../../model/words.ts';
 import { printable } from '../../reports/printable.ts';
 import {
   isFixOfSource,
@@ -9,7 +10,6 @@ import {
   type LoggedCommit,
 } from '../../workspace/fix-commits.ts';
 import { gitRecords, tryGit, type Repository } from '../../workspace/git.ts';
-import { DAY_SECONDS } from '../../workspace/history.ts';
 import { isWithin } from '../../workspace/paths.ts';
 
 /** A fix made in this checkout, and what it still lacks. */
@@ -50,7 +50,7 @@ export async function findDebts({ root }: Repository, lessonsFolder: string): Pr
   const debts: Debt[] = [];
   for (const fix of commits) {
     settle(fix.files);
-    const isRecent = Date.parse(commits[0]!.at) - Date.parse(fix.at) < RECENT_DAYS * DAY_SECONDS * 1000;
+    const isRecent = Date.parse(commits[0]!.at) - Date.parse(fix.at) < RECENT_DAYS * DAY;
     const isOwed = isRecent && own.has(fix.subject) && isFixOfSource(fix);
     if (isOwed && needs.size > 0) debts.push({ fix, needs: [...needs] });
   }
@@ -61,7 +61,7 @@ export function debtText(debts: readonly Debt[], lessonsFolder: string): string 
   const owed = debts.map(({ fix, needs }) => {
     const lacks = needs.map((need) => `no ${need}`).join(' and ');
     const files = listOf(fix.files.filter(isSource), 3);
-    return printable(`- ${fix.id.slice(0, 7)} "${fix.subject.slice(0, 120)}" (${files}) has ${lacks} yet.`);
+    return printable(`- ${shortCommit(fix.id)} "${fix.subject.slice(0, 120)}" (${files}) has ${lacks} yet.`);
   });
   const lacking = new Set(debts.flatMap(({ needs }) => needs));
   return [

@@ -1,9 +1,8 @@
 import type { Finding } from '../../model/finding.ts';
 import { findingsWith, PAUSED, pausedKinds } from '../../model/pull-records.ts';
+import { dayOf, isoTime } from '../../model/time.ts';
 import { count } from '../../model/words.ts';
-import { dayOf } from '../../reports/score/words.ts';
 import type { Analysis } from '../../scanners/scan.ts';
-import { isoTime } from '../../workspace/history.ts';
 import { claimId, type Night } from './night.ts';
 import type { Room } from './outlet.ts';
 import { everyFinding, surviving } from './surviving.ts';

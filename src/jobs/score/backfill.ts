@@ -1,13 +1,14 @@
 import type { Settings } from '../../config/schema.ts';
 import { UserError } from '../../model/errors.ts';
 import type { ProjectScore } from '../../model/score.ts';
+import { DAY_SECONDS } from '../../model/time.ts';
 import { count, shortCommit } from '../../model/words.ts';
 import { scanRepository } from '../../scanners/scan.ts';
 import { readScoreHistory, scoreHistoryFile } from '../../store/score-history.ts';
 import type { State } from '../../store/state-branch.ts';
 import { linkDependencies } from '../../workspace/dependencies.ts';
 import { git, GitError, type Repository } from '../../workspace/git.ts';
-import { DAY_SECONDS, isShallow } from '../../workspace/history.ts';
+import { isShallow } from '../../workspace/history.ts';
 import { withWorktree } from '../../workspace/worktree.ts';
 import { toRecord } from './measure.ts';
 

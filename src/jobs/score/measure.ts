@@ -2,9 +2,10 @@ import type { Settings } from '../../config/schema.ts';
 import { compareText } from '../../model/collections.ts';
 import { hashOf } from '../../model/hash.ts';
 import { FORMULA_VERSION, type ProjectScore } from '../../model/score.ts';
+import { isoTime } from '../../model/time.ts';
 import type { ScoreRecord, Yardstick } from '../../model/trend.ts';
 import { git } from '../../workspace/git.ts';
-import { commitTime, isoTime } from '../../workspace/history.ts';
+import { commitTime } from '../../workspace/history.ts';
 import { installedVersion } from '../../workspace/install.ts';
 
 /** Settings that cannot change a finding, such as those of pull requests, leave no mark on the trend. */

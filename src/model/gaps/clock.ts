@@ -1,6 +1,7 @@
 import { sum } from '../collections.ts';
+import { DAY } from '../time.ts';
 
-export const DAY = 86_400_000;
+export { DAY };
 
 export type SlaStatus = 'ok' | 'at-risk' | 'breached' | 'met';
 
@@ -64,9 +65,4 @@ export function readClock(input: ClockInput): Clock {
     state: input.state,
     days: elapsed / DAY,
   };
-}
-
-/** `2026-03-05 14:00 UTC`. */
-export function showTime(time: string): string {
-  return `${time.slice(0, 10)} ${time.slice(11, 16)} UTC`;
 }

@@ -1,11 +1,12 @@
 import { parse } from 'chrono-node/en';
+import { HOUR } from '../time.ts';
 
 export type TypedTime = { time: number } | { problem: string };
 
 const EXAMPLE = 'Write it as 2026-03-05 or 2026-03-05T14:30Z.';
 
 /** A date in a time zone ahead of UTC may look this far ahead. */
-const ZONE_SLACK = 14 * 3_600_000;
+const ZONE_SLACK = 14 * HOUR;
 
 function readWords(typed: string, now: number): number | undefined {
   const [found] = parse(typed, { instant: new Date(now), timezone: 0 });

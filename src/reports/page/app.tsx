@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useEffect, useMemo, useState } from 'preact/hooks';
+import { dayOf } from '../../model/time.ts';
 import type { ReportData } from '../html/data.ts';
-import { dayOf } from '../score/words.ts';
 import { PageContext, usePage, type Theme } from './context.ts';
 import { Findings } from './findings.tsx';
 import { Gaps } from './gaps.tsx';

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
-import { showTime, type Clock } from '../../model/gaps/clock.ts';
+import type { Clock } from '../../model/gaps/clock.ts';
 import type { ClockFigures, GapSummary } from '../../model/gaps/summary.ts';
+import { showTime } from '../../model/time.ts';
 import { Card, Empty, OutsideLink, Table } from './parts.tsx';
 
 const TONES = { breached: 'worse', 'at-risk': 'grade-C', ok: 'same', met: 'better' };

@@ -1,10 +1,11 @@
 import type { VNode } from 'preact';
 import { categoryOf } from '../../model/debt.ts';
 import type { Score } from '../../model/score.ts';
+import { dayOf } from '../../model/time.ts';
 import { signed } from '../../model/trend.ts';
 import { listOf } from '../../model/words.ts';
 import { WITHHELD, type ScoreSummary } from '../score/summary.ts';
-import { dayOf, points } from '../score/words.ts';
+import { points } from '../score/words.ts';
 import { usePage } from './context.ts';
 import {
   Card,

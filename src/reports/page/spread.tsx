@@ -1,7 +1,8 @@
 import type { VNode } from 'preact';
 import type { Hotspot, Occurrence, Spread } from '../../model/priorities.ts';
+import { dayOf } from '../../model/time.ts';
 import { count } from '../../model/words.ts';
-import { dayOf, paceOf } from '../score/words.ts';
+import { paceOf } from '../score/words.ts';
 import { Card, CommitLink, Empty, FilterLink, number, Path, Table } from './parts.tsx';
 
 const MOST_COPIES = 6;

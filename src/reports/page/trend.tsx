@@ -1,8 +1,8 @@
 import type { EChartsCoreOption } from 'echarts/core';
 import type { VNode } from 'preact';
+import { DAY, dayOf } from '../../model/time.ts';
 import { yardstickChange, type ScoreRecord } from '../../model/trend.ts';
 import { count, shortCommit } from '../../model/words.ts';
-import { dayOf } from '../score/words.ts';
 import { Chart, colour, tooltip } from './chart.tsx';
 import { usePage } from './context.ts';
 import { Card, Empty, number, Swatch } from './parts.tsx';
@@ -11,8 +11,6 @@ interface Point extends ScoreRecord {
   /** What changed in the way of measuring since the point before. */
   mark: string | undefined;
 }
-
-const DAY_MS = 86_400_000;
 
 function axes(points: Point[], byTime: boolean): EChartsCoreOption {
   const axisLabel = { color: colour('muted'), hideOverlap: true };
@@ -38,7 +36,7 @@ function axes(points: Point[], byTime: boolean): EChartsCoreOption {
 
 function trendOption(points: Point[]): EChartsCoreOption {
   // Commits made within days of each other would crowd a time axis.
-  const byTime = Date.parse(points.at(-1)!.date) - Date.parse(points[0]!.date) > 7 * DAY_MS;
+  const byTime = Date.parse(points.at(-1)!.date) - Date.parse(points[0]!.date) > 7 * DAY;
   const across = (index: number): string | number => (byTime ? points[index]!.date : index);
   const line = (field: 'value' | 'debt', name: string): object => ({
     type: 'line',

@@ -1,12 +1,13 @@
 import type { Place } from '../../model/finding.ts';
 import type { Spread } from '../../model/priorities.ts';
 import type { NamedScore } from '../../model/score.ts';
+import { dayOf } from '../../model/time.ts';
 import { signed } from '../../model/trend.ts';
 import { count, listOf, shortCommit } from '../../model/words.ts';
 import { OUR_REPORT_MARK } from '../../workspace/roles.ts';
 import { bulletList, escapeMarkdown, inlineCode, markdownTable, paragraphs } from '../markdown-text.ts';
 import { WITHHELD, type RuleDebt, type ScoreSummary } from './summary.ts';
-import { dayOf, paceOf, points } from './words.ts';
+import { paceOf, points } from './words.ts';
 
 const TITLE = `${OUR_REPORT_MARK}\n# Quality score`;
 const LISTED = 5;

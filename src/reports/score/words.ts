@@ -6,8 +6,6 @@ export function points(amount: number): string {
   return amount > 0 && amount < 0.05 ? '<0.1' : amount.toFixed(1);
 }
 
-export const dayOf = (isoDate: string): string => isoDate.slice(0, 10);
-
 export function paceOf({ copies, rate }: Spread): string {
   return `${count(copies.length, 'new file')}, ${rate} a week`;
 }

@@ -2,7 +2,8 @@ import { compareText, groupBy } from '../../model/collections.ts';
 import { totalDebt } from '../../model/debt.ts';
 import { isPublishable, type Finding } from '../../model/finding.ts';
 import type { Hotspot, Priorities } from '../../model/priorities.ts';
-import { commitTime, DAY_SECONDS, isSweep, readHistory, type Commit } from '../../workspace/history.ts';
+import { DAY_SECONDS } from '../../model/time.ts';
+import { commitTime, isSweep, readHistory, type Commit } from '../../workspace/history.ts';
 import type { Project } from '../../workspace/project.ts';
 import { findSpread } from './spread.ts';
 

@@ -1,7 +1,7 @@
 import { onTestFinished } from 'vitest';
 import { findGap, openGapDesk } from '../../../src/jobs/gaps/desk.ts';
 import { triageGaps } from '../../../src/jobs/gaps/triage.ts';
-import { DAY } from '../../../src/model/gaps/clock.ts';
+import { DAY } from '../../../src/model/time.ts';
 import { openRepository } from '../../../src/workspace/git.ts';
 import { startGitHub } from '../../support/github/server.ts';
 import type { Routes } from '../../support/github/world.ts';

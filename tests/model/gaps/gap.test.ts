@@ -1,13 +1,14 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { gapsSchema } from '../../../src/config/gaps.ts';
-import { DAY, readClock, type Interval } from '../../../src/model/gaps/clock.ts';
+import { readClock, type Interval } from '../../../src/model/gaps/clock.ts';
 import { parseForm } from '../../../src/model/gaps/form.ts';
 import { readGap } from '../../../src/model/gaps/gap.ts';
 import { parseSeverity, severityOfLabel } from '../../../src/model/gaps/severity.ts';
 import { summariseGaps } from '../../../src/model/gaps/summary.ts';
 import type { Ticket } from '../../../src/model/gaps/ticket.ts';
 import { parsePastTime } from '../../../src/model/gaps/typed-time.ts';
+import { DAY } from '../../../src/model/time.ts';
 import { withUpdate } from '../../../src/store/local-gaps.ts';
 
 const day = (days: number) => new Date(Date.UTC(2024, 2, 1) + days * DAY);

@@ -2,11 +2,11 @@ import { realpath, stat } from 'node:fs/promises';
 import path from 'node:path';
 import type { EvidenceRule } from '../../../config/risk-contract.ts';
 import { UserError } from '../../../model/errors.ts';
+import { HOUR } from '../../../model/time.ts';
 import { shortCommit } from '../../../model/words.ts';
 import { readManifest, sha256Of, type Flow, type Manifest } from './manifest.ts';
 
 const REMEDY = 'Capture it with "entropy gate evidence".';
-const HOUR = 3_600_000;
 /** How far the clock of the machine that ran the flow may be ahead of ours. */
 const CLOCK_SKEW = HOUR / 12;
 
