@@ -26,3 +26,16 @@ export function scrubbedEnv(allowed: readonly string[] = []): Record<string, str
 export function installMark(root: string): number | undefined {
   return statSync(path.join(root, 'node_modules'), { throwIfNoEntry: false })?.mtimeMs;
 }
+
+/** Shorter values, such as `1` or `true`, are no secrets and would blank out ordinary words. */
+const SHORTEST_SECRET = 8;
+
+/** The values of these variables in our own environment. */
+export const valuesOf = (names: readonly string[]): string[] => names.map((name) => process.env[name] ?? '');
+
+/** Hides values that a child was given, and may have printed. */
+export function hideValues(text: string, values: Iterable<string>): string {
+  return [...values]
+    .filter(({ length }) => length >= SHORTEST_SECRET)
+    .reduce((rest, value) => rest.replaceAll(value, '***'), text);
+}

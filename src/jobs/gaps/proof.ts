@@ -13,6 +13,7 @@ import { isCode, nameOf } from '../../workspace/paths.ts';
 import { findSettingsFile, readSettingsSource } from '../../workspace/settings.ts';
 import { commitTree, readTexts, type Tree } from '../../workspace/tree.ts';
 import { withWorktree } from '../../workspace/worktree.ts';
+import { redact } from '../redact.ts';
 import { testsOfVersions, titleOf } from './case-tests.ts';
 import type { GapDesk } from './desk.ts';
 import { linesOf, whyNotStarted } from './start-failure.ts';
@@ -105,9 +106,10 @@ async function showByCommand(trial: Trial, { command, dir }: NonNullable<Case['c
   const { timeoutSeconds, env: allowEnv } = desk.settings;
   const run = (): Promise<CommandResult> =>
     runCommand(command, { cwd: path.join(checkout.root, dir), timeoutSeconds, allowEnv });
+  // A refusal may quote a line of the output, and the nightly run posts it.
   const refuse = (refusal: string, result: CommandResult): Shown => ({
-    refusal,
-    output: linesOf(result).filter(Boolean).slice(-OUTPUT_LINES).join('\n'),
+    refusal: redact(refusal, desk.settings),
+    output: redact(linesOf(result).filter(Boolean).slice(-OUTPUT_LINES).join('\n'), desk.settings),
   });
 
   await trial.moveTo('after');

@@ -1,4 +1,3 @@
-import { homedir } from 'node:os';
 import type { Settings } from '../../config/schema.ts';
 import type { Proposal } from '../../model/change.ts';
 import type { AttemptReport, AttemptStep } from '../../model/remediation.ts';
@@ -8,7 +7,6 @@ import type { Base } from '../../refactors/verify/step.ts';
 import { withTrial, type Trial } from '../../refactors/verify/trial.ts';
 import { paragraphs } from '../../reports/markdown-text.ts';
 import { renderAttemptMarkdown } from '../../reports/remediation.ts';
-import { maskSecrets } from '../../rules/exposure/credentials.ts';
 import type { Analysis } from '../../scanners/scan.ts';
 import { git, type Repository } from '../../workspace/git.ts';
 import { installedVersion } from '../../workspace/install.ts';
@@ -16,6 +14,7 @@ import { readLessons, relevantLessons } from '../../workspace/lessons.ts';
 import { BRANCH_PREFIX } from '../../workspace/own-branches.ts';
 import { loadRiskPolicy } from '../../workspace/risk-policy.ts';
 import { commitTree } from '../../workspace/tree.ts';
+import { redact } from '../redact.ts';
 import { agentVersion } from './agent.ts';
 import { criteriaOf, type Criterion, type Shown } from './criteria.ts';
 import { repair } from './repair.ts';
@@ -47,8 +46,8 @@ export interface Attempt {
 export const remediationBranch = (taskId: string): string => `${BRANCH_PREFIX}${REMEDIATION}/${taskId}`;
 
 /** What is stored and posted must hold no credential from a command line, and no path of this machine. */
-function publishable(steps: readonly AttemptStep[]): AttemptStep[] {
-  const clean = (text: string): string => maskSecrets(text).replaceAll(`${homedir()}/`, '~/');
+function publishable(steps: readonly AttemptStep[], settings: Settings): AttemptStep[] {
+  const clean = (text: string): string => redact(text, settings);
   return steps.map(({ command, failures, ...step }) => ({
     ...step,
     command: command && clean(command.replace(/\b(\w*(?:key|token|secret|password)\w*[= ])\S+/gi, '$1…')),
@@ -98,8 +97,8 @@ async function attemptIn(trial: Trial, options: AttemptOptions): Promise<Attempt
     seconds: secondsSince(started),
     outcome: tree ? 'repaired' : 'handed-over',
     stopped,
-    output: maskSecrets(steps.at(-1)?.failures[0]?.detail ?? '') || undefined,
-    steps: publishable(steps),
+    output: redact(steps.at(-1)?.failures[0]?.detail ?? '', settings) || undefined,
+    steps: publishable(steps, settings),
     criteria: criteria.map(({ text, isMet }) => ({ text, met: isMet(shown) })),
     checks: shown.last?.checks ?? [],
     deletions: tree ? deletionsOf(base.project, (await trial.scan(tree)).project, shown.last!.files) : [],

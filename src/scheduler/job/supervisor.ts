@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import { LOGIN_ADVICE, type Login } from '../../github/login.ts';
 import { UserError } from '../../model/errors.ts';
+import { hideValues, valuesOf } from '../../workspace/environment.ts';
 import { pauseAfter, type Budget } from '../budget.ts';
 import type { Metrics } from '../monitor.ts';
 import { addressOfTarget } from '../targets.ts';
@@ -25,9 +26,6 @@ export interface Supervision extends Pick<Order, 'address' | 'bot'> {
   redact(text: string): string;
 }
 
-/** Shorter values, such as `1` or `true`, are no secrets and would blank out ordinary words. */
-const SHORTEST_SECRET = 8;
-
 /** Measures the time during which at least one of many waits is under way. */
 function createStopwatch(): { during(wait: Promise<void>): Promise<void>; elapsedMs(): number } {
   let [waits, since, total] = [0, 0, 0];
@@ -49,12 +47,9 @@ export async function superviseJob({ target, policy }: Job, surroundings: Surrou
   // Logging in here keeps a refusal's own error, which would lose its kind on the way through the job's process.
   const access = address && (await login!.access(address));
   const budget = access && surroundings.budgetOf(access.account);
-  const secrets = new Set(policy.allowEnv.map((name) => process.env[name] ?? ''));
+  const secrets = new Set(valuesOf(policy.allowEnv));
   const waiting = createStopwatch();
-  const redact = (text: string): string =>
-    [...secrets]
-      .filter(({ length }) => length >= SHORTEST_SECRET)
-      .reduce((rest, secret) => rest.replaceAll(secret, '***'), text);
+  const redact = (text: string): string => hideValues(text, secrets);
 
   const supervisor: Supervisor = {
     async token() {

@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { closeGap } from '../../../src/jobs/gaps/close.ts';
 import { readGaps } from '../../../src/jobs/gaps/desk.ts';
 import { reportGap } from '../../../src/jobs/gaps/open.ts';
@@ -67,6 +67,22 @@ test('a case proves nothing if it cannot start on the parent, or if the check fa
   expect(await refusal('test/broken.test.js')).toBe('The check fails on the fix too.');
   expect(await refusal(CASE, 'no-such-runner')).toContain('could not start on the fix');
   expect(await refusal(CASE)).toBeUndefined();
+});
+
+test('a refusal, which the nightly run posts, quotes no credential that the check printed', async () => {
+  vi.stubEnv('SHOP_KEY', 'correct-horse-battery');
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const { repo, desk } = await makeWorld('local', shop({ 'layers.config.ts': "export default { env: 'SHOP_KEY' };" }));
+  await reportGap(await desk(0), { title: 'Crash', severity: 'low' });
+  const fix = repo.commit({ 'src/cart/total.js': FIXED, [CASE]: testFile(REAL) });
+  const url = ['postgres://shop', 'Zq8vLw2mXr5T@db.shop.net/orders'].join(':');
+  const check = `echo "Startup Error: $SHOP_KEY ${url}"; exit 1`;
+  const now = await desk(1);
+  const quoted = 'Startup Error: *** postgres://shop:[secret]@db.shop.net/orders';
+  expect(await closeGap(now, (await readGaps(now))[0], { fix, case: CASE, check })).toEqual({
+    refusal: `The check could not start on the fix: ${quoted}`,
+    output: quoted,
+  });
 });
 
 test('a house rule can be the case, and switching it off or skipping a test reopens the gap', async () => {

@@ -3,11 +3,11 @@ import path from 'node:path';
 import { UserError } from '../../../model/errors.ts';
 import { hashOf } from '../../../model/hash.ts';
 import { listOf, shortCommit } from '../../../model/words.ts';
-import { maskSecrets } from '../../../rules/exposure/credentials.ts';
 import { runCommand } from '../../../workspace/commands.ts';
 import { git, gitRecords, resolveCommit, tryGit, type Repository } from '../../../workspace/git.ts';
 import { loadSettings } from '../../../workspace/settings.ts';
 import { commitTree } from '../../../workspace/tree.ts';
+import { redact } from '../../redact.ts';
 import { MANIFEST_FILE, readManifest, sha256Of, type Flow, type Manifest } from './manifest.ts';
 import { readPlaywrightReport, type CapturedFlow } from './playwright.ts';
 
@@ -39,7 +39,8 @@ async function fromCommand(
   head: string,
   { flow, command, cwd, artifacts }: Exclude<CaptureOptions['source'], { report: string }>,
 ): Promise<CapturedFlow> {
-  const { timeoutSeconds, env: allowEnv } = await loadSettings(await commitTree(repository, head));
+  const settings = await loadSettings(await commitTree(repository, head));
+  const { timeoutSeconds, env: allowEnv } = settings;
   const startedAt = new Date().toISOString();
   const line = command.length === 1 ? command[0]! : command;
   const { exitCode, timedOut, output } = await runCommand(line, { cwd, timeoutSeconds, allowEnv });
@@ -51,7 +52,7 @@ async function fromCommand(
     name: flow,
     status: exitCode === 0 ? 'passed' : failure,
     startedAt,
-    artifacts: [{ name: 'output.log', content: Buffer.from(maskSecrets(log)) }, ...files],
+    artifacts: [{ name: 'output.log', content: Buffer.from(redact(log, settings)) }, ...files],
   };
 }
 
