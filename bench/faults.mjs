@@ -36,8 +36,9 @@ async function publish(fault, at) {
   const { code, stderr } = await run.done;
   if (code !== 0) throw new Error(`${fault} at write ${at}: ${stderr}`);
   const state = { ...visibleState(hosted), files: hosted.git('ls-tree', '-r', '--name-only', 'entropy-state') };
-  // Due dates follow the machine's clock.
-  return { writes, state: JSON.stringify(state).replace(/\d{4}-\d\d-\d\d[T ][\d:.]+/g, 'TIME') };
+  // Due dates follow the machine's clock, and a gap's marker holds a random id.
+  const varying = /\d{4}-\d\d-\d\d[T ][\d:.]+|[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}/g;
+  return { writes, state: JSON.stringify(state).replace(varying, '') };
 }
 
 try {
