@@ -1,15 +1,8 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import path from 'node:path';
+import { formatterCommands } from '../workspace/formatters.ts';
 import type { Project } from '../workspace/project.ts';
 import type { Trial } from './verify/trial.ts';
-
-/** Each formatter's package, and the command that rewrites the files named after it. */
-const FORMATTERS: Record<string, string[]> = {
-  prettier: ['prettier', '--write', '--ignore-unknown'],
-  '@biomejs/biome': ['biome', 'format', '--write', '--no-errors-on-unmatched'],
-  oxfmt: ['oxfmt'],
-  dprint: ['dprint', 'fmt'],
-};
 
 const FILES_PER_COMMAND = 300;
 
@@ -20,17 +13,9 @@ export interface Formatter {
   format(files: readonly string[]): Promise<void>;
 }
 
-/** The formatters that the repository declares and has installed. */
 export function findFormatter(trial: Trial, project: Project, baseTree: string): Formatter {
   const { root } = trial.checkout;
-  const declared = project.packages.flatMap(({ manifest }) =>
-    Object.keys({ ...(manifest['dependencies'] as object), ...(manifest['devDependencies'] as object) }),
-  );
-  const commands = Object.entries(FORMATTERS)
-    .filter(
-      ([name, [program]]) => declared.includes(name) && existsSync(path.join(root, 'node_modules/.bin', program!)),
-    )
-    .flatMap(([, command]) => (project.settings.refactors.format ? [command] : []));
+  const commands = project.settings.refactors.format ? formatterCommands(root, project.packages) : [];
   const isTidy = new Map<string, boolean>();
   const read = (file: string): Buffer => readFileSync(path.join(root, file));
 

@@ -1,3 +1,5 @@
+import { mkdirSync, symlinkSync } from 'node:fs';
+import path from 'node:path';
 import { expect, it } from 'vitest';
 import { app, makeRepo } from '../support/repo.ts';
 
@@ -59,4 +61,23 @@ it('writes nothing without consent, and only the steps asked for', async () => {
     { step: 'guide', outcome: 'written' },
     { step: 'baseline', outcome: 'failed' },
   ]);
+});
+
+it("puts the files it creates, and a rewritten baseline, through the repository's formatter", async () => {
+  const repo = shop();
+  repo.write({
+    'package.json': { ...app(), devDependencies: { oxfmt: '*' } },
+    '.oxfmtrc.json': { useTabs: true, semi: false },
+  });
+  mkdirSync(path.join(repo.dir, 'node_modules/.bin'), { recursive: true });
+  symlinkSync(path.resolve('node_modules/.bin/oxfmt'), path.join(repo.dir, 'node_modules/.bin/oxfmt'));
+
+  await repo.entropy(['init', '--yes', '--only', 'layers,guide,gate']);
+  expect(repo.read('layers.config.ts')).toMatch(/^\tlayers: \[\n\t\t\{ name: "types"/m);
+  expect(repo.read('risk-policy.json')).toContain('\t\t"low": ["**"]');
+  expect(repo.read('AGENTS.md')).toMatch(/^\uFEFF# Guide\r\n/);
+
+  await repo.entropy(['baseline']);
+  expect(repo.read('entropy-baseline.json')).toContain('\t\t\t"rule": "layers/direction"');
+  expect(await repo.scan()).toMatchObject({ complete: true, findings: [] });
 });

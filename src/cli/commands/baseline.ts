@@ -17,6 +17,7 @@ async function baseline(dir: string, { prune, cache, format }: Options): Promise
   const { workingTree } = await import('../../workspace/tree.ts');
   const { BASELINE_FILE: file } = await import('../../model/baseline.ts');
   const { planBaseline } = await import('../../jobs/baseline.ts');
+  const { formatOwnFiles } = await import('../../workspace/formatters.ts');
   const tree = await workingTree(await openRepository(dir));
   if (tree.opaque.has(file)) throw new UserError(`${file} is a link, which entropy does not follow. Remove it first.`);
   if (prune && !tree.files.has(file))
@@ -27,6 +28,7 @@ async function baseline(dir: string, { prune, cache, format }: Options): Promise
   writeFileSync(path.join(tree.root, file), text);
   if (!(await workingTree(tree)).files.has(file))
     throw new UserError(`Git ignores ${file}, so scans would too. Run "git add --force ${file}".`);
+  await formatOwnFiles(tree, [file]);
   if (format === 'json') printJson({ version: 1, file, findings: size, added, removed });
   else print(`${file} accepts ${count(size, 'finding')}: ${added} added, ${removed} removed.`);
   if (warning) console.error(warning);

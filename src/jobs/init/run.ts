@@ -1,5 +1,6 @@
 import { didYouMean } from '../../config/problems.ts';
 import { messageOf, UserError } from '../../model/errors.ts';
+import { formatOwnFiles } from '../../workspace/formatters.ts';
 import type { Repository } from '../../workspace/git.ts';
 import { workingTree } from '../../workspace/tree.ts';
 import type { InitStep } from './step.ts';
@@ -72,6 +73,7 @@ export async function runInit(
   dialog: InitDialog,
 ): Promise<StepOutcome[]> {
   const outcomes: StepOutcome[] = [];
+  const before = await workingTree(repository);
   for (const step of chosenSteps(choices)) {
     const outcome = await runStep(step, repository, choices, dialog).catch((error: unknown) => {
       // Without sources or readable settings, the later steps would set up checks that can only fail.
@@ -80,5 +82,10 @@ export async function runInit(
     });
     outcomes.push({ step: step.name, outcome: 'failed', files: [], next: [], ...outcome });
   }
+  const after = await workingTree(repository);
+  const created = outcomes
+    .flatMap(({ files }) => files)
+    .filter((file) => after.files.has(file) && !before.files.has(file));
+  await formatOwnFiles(after, created);
   return outcomes;
 }
