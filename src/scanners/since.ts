@@ -5,7 +5,7 @@ import { accepting, compareFindings, type KnownFinding } from '../model/known-fi
 import type { ScanResult } from '../model/scan-result.ts';
 import { shortCommit } from '../model/words.ts';
 import { openCache } from '../workspace/cache.ts';
-import { linkDependencies } from '../workspace/dependencies.ts';
+import { borrowDependencies } from '../workspace/dependencies.ts';
 import { installMark } from '../workspace/environment.ts';
 import { resolveCommit, tryGit } from '../workspace/git.ts';
 import { isCode } from '../workspace/paths.ts';
@@ -30,7 +30,7 @@ export async function scanBase(tree: Tree, commit: string, settings: Settings, o
   if (known) return known;
   options.progress?.(`Checking out ${shortCommit(commit)}`);
   const { complete, score, findings, accepted } = await withWorktree(tree, commit, async (checkout) => {
-    await linkDependencies(tree, checkout);
+    await borrowDependencies(tree, checkout);
     return scanTree(withoutBaseline(await workingTree(checkout)), { ...options, settings });
   });
   const base = { complete, debt: score?.debt, findings: [...findings, ...accepted] };

@@ -13,6 +13,8 @@ const CACHES = new Set(['.cache', '.vite', '.vite-temp', '.vitest', '.tmp']);
 interface Roots {
   from: string;
   to: string;
+  /** Links to each package instead of copying it. */
+  borrow: boolean;
 }
 
 /** A link into the original checkout, as to a workspace package, leads to the same place in the copy. */
@@ -31,19 +33,15 @@ async function copyFolder(source: string, target: string, roots: Roots): Promise
     const [from, to] = [path.join(source, entry.name), path.join(target, entry.name)];
     if (CACHES.has(entry.name) && path.basename(source) === 'node_modules') return;
     if (entry.isSymbolicLink()) await copyLink(from, to, roots);
+    else if (entry.isDirectory() && roots.borrow && !entry.name.startsWith('@')) await symlink(from, to, 'junction');
     else if (entry.isDirectory()) await copyFolder(from, to, roots);
     else if (entry.isFile()) await copyFile(from, to, constants.COPYFILE_FICLONE);
   });
   await Promise.all(copies);
 }
 
-/**
- * Gives a worktree the packages installed in another checkout, and says whether there were any. They are copied
- * (cloned, where the file system can), because a check may write anywhere in node_modules, and would reach the
- * original through a link of either kind.
- */
-export async function linkDependencies(from: Pick<Repository, 'root'>, checkout: Repository): Promise<boolean> {
-  const roots = { from: realpathSync(from.root), to: checkout.root };
+async function provide(from: string, checkout: Repository, borrow: boolean): Promise<boolean> {
+  const roots = { from: realpathSync(from), to: checkout.root, borrow };
   const manifests = await gitRecords(checkout.root, ['ls-files', '-z', '--', '*package.json']);
   const folders = new Set(['', ...manifests.filter((file) => nameOf(file) === 'package.json').map(folderOf)]);
   const installed = [...folders]
@@ -56,4 +54,20 @@ export async function linkDependencies(from: Pick<Repository, 'root'>, checkout:
     else await copyFile(source, target);
   }
   return installed.length > 0;
+}
+
+/**
+ * Gives a worktree the packages installed in another checkout, and says whether there were any. They are copied
+ * (cloned, where the file system can), because a check may write anywhere in node_modules, and would reach the
+ * original through a link of either kind.
+ */
+export function linkDependencies(from: Pick<Repository, 'root'>, checkout: Repository): Promise<boolean> {
+  return provide(from.root, checkout, false);
+}
+
+/** The same for a worktree that is only scanned, where a link to each package will do and takes no time. */
+export async function borrowDependencies(from: Pick<Repository, 'root'>, checkout: Repository): Promise<void> {
+  // dependency-cruiser's rules match the real paths of packages, which a link would change.
+  const cruiserConfigs = await gitRecords(checkout.root, ['ls-files', '-z', '--', '*.dependency-cruiser.*']);
+  await provide(from.root, checkout, cruiserConfigs.length === 0);
 }

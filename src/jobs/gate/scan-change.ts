@@ -3,7 +3,7 @@ import type { Severity } from '../../model/finding.ts';
 import { withoutBaseline } from '../../scanners/baseline.ts';
 import { scanTree, type ScanOptions } from '../../scanners/scan.ts';
 import { acceptSince, scanBase } from '../../scanners/since.ts';
-import { linkDependencies } from '../../workspace/dependencies.ts';
+import { borrowDependencies } from '../../workspace/dependencies.ts';
 import { loadSettings } from '../../workspace/settings.ts';
 import { workingTree, type Tree } from '../../workspace/tree.ts';
 import { withWorktree } from '../../workspace/worktree.ts';
@@ -45,7 +45,7 @@ export async function scanChange(change: Change, progress?: (step: string) => vo
   const working = await workingTree(repository);
   if (hasSameFiles(working, trees.head)) return compare(change, working, options);
   return withWorktree(repository, head, async (checkout) => {
-    await linkDependencies(repository, checkout);
+    await borrowDependencies(repository, checkout);
     return compare(change, await workingTree(checkout), options);
   });
 }

@@ -2,7 +2,7 @@ import type { GitHub } from '../../github/client.ts';
 import type { NightReport } from '../../model/night.ts';
 import { findPriorities } from '../../scanners/history/priorities.ts';
 import { analyse, type Analysis } from '../../scanners/scan.ts';
-import { linkDependencies } from '../../workspace/dependencies.ts';
+import { borrowDependencies } from '../../workspace/dependencies.ts';
 import type { Repository } from '../../workspace/git.ts';
 import { withLock } from '../../workspace/lock.ts';
 import { clearAbandonedWorktrees, withWorktree } from '../../workspace/worktree.ts';
@@ -38,7 +38,7 @@ async function withScan(
   await beforeScan?.();
   progress('Preparing a worktree');
   return withWorktree(repository, base, async (checkout) => {
-    await linkDependencies(repository, checkout);
+    await borrowDependencies(repository, checkout);
     const scan = await analyse(checkout, { settings, progress });
     const report = await work(scan);
     await afterScan?.(scan);

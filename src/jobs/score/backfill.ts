@@ -6,7 +6,7 @@ import { count, shortCommit } from '../../model/words.ts';
 import { scanRepository } from '../../scanners/scan.ts';
 import { readScoreHistory, scoreHistoryFile } from '../../store/score-history.ts';
 import type { State } from '../../store/state-branch.ts';
-import { linkDependencies } from '../../workspace/dependencies.ts';
+import { borrowDependencies } from '../../workspace/dependencies.ts';
 import { git, GitError, type Repository } from '../../workspace/git.ts';
 import { isShallow } from '../../workspace/history.ts';
 import { withWorktree } from '../../workspace/worktree.ts';
@@ -56,7 +56,7 @@ export async function backfill(
   const wanted = (await sampleCommits(repository.root, samples)).filter((commit) => !recorded.has(commit));
   const skipped: string[] = [];
   const scoreAll = async (checkout: Repository): Promise<void> => {
-    await linkDependencies(repository, checkout);
+    await borrowDependencies(repository, checkout);
     for (const [index, commit] of wanted.entries()) {
       progress(`Scoring ${shortCommit(commit)}, ${index + 1} of ${wanted.length}`);
       const score = await scoreCommit(checkout, commit, settings);
