@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { HouseContext, Visitor } from '../model/rule.ts';
 import { patternProblem } from './patterns.ts';
 import { didYouMean } from './problems.ts';
-import { oneOf, texts } from './values.ts';
+import { severityOrOff, texts } from './values.ts';
 
 const KINDS = ['pattern', 'import', 'fileName', 'maxLines', 'visit'] as const;
 const KIND_OF_OPTION = { where: ['pattern'], names: ['import'], rewrite: ['pattern', 'import'] } as const;
@@ -38,7 +38,7 @@ const fields = z.strictObject({
   message: sentence('what is wrong'),
   /** What to do instead. It can quote as `message` does. */
   fix: sentence('what to do instead'),
-  severity: oneOf(['error', 'warning', 'info', 'off'], { warn: 'warning' }).default('error'),
+  severity: severityOrOff.default('error'),
 
   /** Code to forbid: an ast-grep pattern, a list of them, or an ast-grep rule object. */
   pattern: z.union([texts, z.record(z.string(), z.unknown())]).optional(),

@@ -8,7 +8,7 @@ import { pullRequestsSchema } from './pull-requests.ts';
 import { refactorsSchema } from './refactors.ts';
 import { remediateSchema } from './remediate.ts';
 import { scoreSchema } from './score.ts';
-import { oneOf, texts } from './values.ts';
+import { severityOrOff, texts } from './values.ts';
 
 const layerSchema = z.strictObject({
   name: z.string().min(1),
@@ -34,7 +34,7 @@ const sections = z.strictObject({
   /** Files that get no findings. What they import stays alive. */
   ignore: texts.default([]),
   /** Severity by rule id, or by family as in `design/*`. */
-  rules: z.record(z.string(), oneOf(['error', 'warning', 'info', 'off'], { warn: 'warning' })).default({}),
+  rules: z.record(z.string(), severityOrOff).default({}),
   limits: limitsSchema,
   custom: houseRulesSchema,
   /** Commands that verify a change. Default: the type check and tests in package.json. */

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { SEVERITIES } from '../model/finding.ts';
 
 const text = z.string().trim().min(1);
 
@@ -15,3 +16,5 @@ export function oneOf<const Word extends string>(
     .transform((typed) => spellings[typed.trim().toLowerCase()] ?? typed.trim().toLowerCase())
     .pipe(z.enum(words));
 }
+
+export const severityOrOff = oneOf([...SEVERITIES, 'off'], { warn: 'warning' });

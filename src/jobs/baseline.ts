@@ -1,8 +1,9 @@
 import { baselineText, DamagedBaseline } from '../model/baseline.ts';
 import { UserError } from '../model/errors.ts';
+import { diagnosticText } from '../model/finding.ts';
 import type { KnownFinding } from '../model/known-findings.ts';
+import { blockersOf } from '../model/scan-result.ts';
 import { listOf } from '../model/words.ts';
-import { diagnosticText } from '../reports/findings/overview.ts';
 import { printable } from '../reports/printable.ts';
 import { compareWithBaseline, readBaseline, withoutBaseline } from '../scanners/baseline.ts';
 import { scanTree, type ScanOptions } from '../scanners/scan.ts';
@@ -35,9 +36,7 @@ export async function planBaseline(
   const earlier = await earlierEntries(tree, prune);
   const result = await scanTree(withoutBaseline(tree), options);
   if (!result.complete) {
-    const causes = result.diagnostics
-      .filter(({ blocking }) => blocking)
-      .map((cause) => printable(diagnosticText(cause)));
+    const causes = blockersOf(result).map((cause) => printable(diagnosticText(cause)));
     throw new UserError(
       `An incomplete scan makes no baseline. Mend this, then run "entropy baseline": ${listOf(causes, 3)}`,
     );

@@ -4,6 +4,7 @@ import { didYouMean } from '../config/problems.ts';
 import { settingsSchema } from '../config/schema.ts';
 import { UserError } from '../model/errors.ts';
 import type { Finding } from '../model/finding.ts';
+import { everyFinding } from '../model/scan-result.ts';
 import type { RuleCard } from '../reports/explanation.ts';
 import { ruleSetOf } from '../scanners/rule-set.ts';
 import { scanTree, type ScanOptions } from '../scanners/scan.ts';
@@ -71,7 +72,7 @@ export async function explain(subject: string | undefined, cwd: string, options:
     throw new UserError(`"${subject}" is not a rule, nor a file or a fingerprint of this repository.${hint}`);
   }
   const result = await scanTree(tree, options);
-  const all = [...result.findings, ...result.accepted];
+  const all = everyFinding(result);
   const findings = pick(all);
   if (findings.length > 0) return { rules, findings, all, tree };
   const doubt = result.complete ? 'lists the findings' : 'is incomplete, and says why';

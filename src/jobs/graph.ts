@@ -1,4 +1,5 @@
 import { UserError } from '../model/errors.ts';
+import { everyFinding } from '../model/scan-result.ts';
 import { architectureGraph, type ArchitectureGraph } from '../scanners/architecture-graph.ts';
 import { analyse, type Analysis, type ScanOptions } from '../scanners/scan.ts';
 import type { Repository } from '../workspace/git.ts';
@@ -14,7 +15,7 @@ function toDrawn({ project, result }: Analysis, inferred: boolean): Drawn {
   return {
     complete: result.complete,
     inferred,
-    ...architectureGraph(project, [...result.findings, ...result.accepted]),
+    ...architectureGraph(project, everyFinding(result)),
   };
 }
 

@@ -1,5 +1,6 @@
 import { compareText } from './collections.ts';
-import { UserError } from './errors.ts';
+import { UserError, writtenByNewer } from './errors.ts';
+import { isPublishable } from './finding.ts';
 import { hashOf } from './hash.ts';
 import { isGroup, type KnownFinding } from './known-findings.ts';
 
@@ -11,7 +12,7 @@ const PRIVATE = 'private';
 /** The baseline is committed, so it must not say where a secret is. */
 export function toEntry(finding: KnownFinding): KnownFinding {
   const { rule, file, symbol, fingerprint, shape } = finding;
-  if (rule.startsWith('exposure/')) return { file: hashOf(file), rule: PRIVATE, fingerprint, shape };
+  if (!isPublishable(finding)) return { file: hashOf(file), rule: PRIVATE, fingerprint, shape };
   const members = finding.related?.map((place) => ({ file: place.file, symbol: place.symbol }));
   return { file, rule, symbol, fingerprint, shape, related: isGroup(finding) ? members : undefined };
 }
@@ -52,9 +53,7 @@ export function parseBaseline(text: string): KnownFinding[] {
   } catch {
     throw damaged('is not valid JSON in UTF-8');
   }
-  if (Number(stored.version) > VERSION) {
-    throw new UserError(`${BASELINE_FILE} was written by a newer entropy. Upgrade entropy-gc.`);
-  }
+  if (Number(stored.version) > VERSION) throw writtenByNewer(BASELINE_FILE);
   const { version, findings } = stored;
   if (version !== VERSION || !Array.isArray(findings) || !findings.every(isEntry)) throw damaged('is damaged');
   return findings;

@@ -6,3 +6,8 @@ export class UserError extends Error {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** Stored data is never overwritten by a release that may not understand it. */
+export function writtenByNewer(what: string): UserError {
+  return new UserError(`${what} was written by a newer entropy. Upgrade entropy-gc.`);
+}

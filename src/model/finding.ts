@@ -1,4 +1,6 @@
-export type Severity = 'error' | 'warning' | 'info';
+/** The most severe first. */
+export const SEVERITIES = ['error', 'warning', 'info'] as const;
+export type Severity = (typeof SEVERITIES)[number];
 
 /** Paths are relative to the repository, with forward slashes. Lines and columns count from 1. */
 export interface Place {
@@ -84,3 +86,7 @@ export interface Diagnostic {
 
 /** An exposure finding tells its reader where a secret is, so it stays on the machine that found it. */
 export const isPublishable = ({ rule }: Pick<Finding, 'rule'>): boolean => !rule.startsWith('exposure/');
+
+export function diagnosticText({ file, message }: Diagnostic): string {
+  return file ? `${file}: ${message}` : message;
+}

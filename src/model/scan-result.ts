@@ -19,3 +19,13 @@ export interface ScanResult extends LintResult {
   /** Null when the scan is incomplete. */
   score: ProjectScore | null;
 }
+
+/** Active and accepted alike: a silenced finding still counts as debt, and can still be fixed. */
+export function everyFinding({ findings, accepted }: LintResult): Finding[] {
+  return [...findings, ...accepted];
+}
+
+/** Why a scan is incomplete. */
+export function blockersOf({ diagnostics }: Pick<LintResult, 'diagnostics'>): Diagnostic[] {
+  return diagnostics.filter(({ blocking }) => blocking);
+}

@@ -14,3 +14,8 @@ export function escapeRegExp(text: string): string {
 }
 
 export const shortCommit = (commit: string): string => commit.slice(0, 7);
+
+/** Text of at most `length` characters, with an ellipsis for what was cut. */
+export function clip(text: string, length: number): string {
+  return text.length > length ? `${text.slice(0, length)}…` : text;
+}

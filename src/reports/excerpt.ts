@@ -1,4 +1,5 @@
-import type { Finding, Place } from '../model/finding.ts';
+import { isPublishable, type Finding, type Place } from '../model/finding.ts';
+import { clip } from '../model/words.ts';
 
 export interface ExcerptLine {
   number: number;
@@ -50,7 +51,7 @@ export function codeExcerpt(
   findings: readonly Finding[],
   { around = 1, most = 4 }: ExcerptOptions = {},
 ): ExcerptLine[] {
-  const exposed = findings.filter(({ rule, file }) => rule.startsWith('exposure/') && file === place.file);
+  const exposed = findings.filter((finding) => !isPublishable(finding) && finding.file === place.file);
   const lastMarked = Math.min(place.endLine ?? place.line, place.line + most - 1);
   const first = Math.max(1, place.line - around);
   const lines = source
@@ -63,8 +64,8 @@ export function codeExcerpt(
     const hidden =
       exposed.some((finding) => number >= finding.line && number <= (finding.endLine ?? finding.line)) ||
       mayBeSecret(line.slice(0, 3 * MAX_WIDTH));
-    const shown = line.length > MAX_WIDTH ? `${line.slice(0, MAX_WIDTH)}…` : line;
-    const text = hidden ? '(hidden: this line may hold a secret)' : shown;
+
+    const text = hidden ? '(hidden: this line may hold a secret)' : clip(line, MAX_WIDTH);
     return { number, text, marked: number >= place.line && number <= lastMarked, hidden };
   });
 }

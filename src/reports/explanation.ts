@@ -6,6 +6,7 @@ import { codeExcerpt } from './excerpt.ts';
 import { placeText } from './findings/overview.ts';
 import { codeFrame, heading, isFrameless } from './findings/terminal.ts';
 import { printable } from './printable.ts';
+import { inColumns } from './text-table.ts';
 
 /** A rule, with the severity that the settings give it. */
 export type RuleCard = Pick<Rule, 'id' | 'summary' | 'reason' | 'example'> & { severity: Severity | 'off' };
@@ -15,10 +16,7 @@ const MAX_RELATED = 3;
 const indented = (text: string): string => text.replace(/^.+$/gm, (line) => `  ${printable(line)}`);
 
 export function renderRuleList(rules: readonly RuleCard[]): string {
-  const width = Math.max(...rules.map(({ id }) => id.length));
-  const rows = rules.map(({ id, severity, summary }) =>
-    printable(`${id.padEnd(width)}  ${severity.padEnd(7)}  ${summary}`),
-  );
+  const rows = inColumns(rules.map(({ id, severity, summary }) => [id, severity, summary]));
   return [...rows, '', `For a rule's reason and examples: entropy explain ${rules[0]!.id}`].join('\n');
 }
 

@@ -1,9 +1,9 @@
 import picocolors from 'picocolors';
 import type { Check, FixReport } from '../model/change.ts';
 import { groupBy, sum } from '../model/collections.ts';
-import type { Finding } from '../model/finding.ts';
+import { diagnosticText, type Finding } from '../model/finding.ts';
+import { blockersOf } from '../model/scan-result.ts';
 import { count, listOf } from '../model/words.ts';
-import { diagnosticText } from './findings/overview.ts';
 import type { Colors } from './findings/terminal.ts';
 import { CHECK_OUTCOMES } from './night/pull-request.ts';
 import { printable } from './printable.ts';
@@ -55,7 +55,7 @@ function leftLines({ left }: FixReport, all: boolean): string[] {
 export function fixSummary(report: FixReport, { color = false, all = false }): string {
   const colors = picocolors.createColors(color);
   if (!report.complete) {
-    const causes = report.diagnostics.filter(({ blocking }) => blocking).map(diagnosticText);
+    const causes = blockersOf(report).map(diagnosticText);
     return [colors.red('The scan is incomplete, so nothing was changed.'), ...capped(causes, true)].join('\n');
   }
   const done =

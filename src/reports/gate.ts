@@ -1,6 +1,6 @@
 import pc from 'picocolors';
 import type { GateResult } from '../model/gate.ts';
-import { count, shortCommit } from '../model/words.ts';
+import { clip, count, shortCommit } from '../model/words.ts';
 import { bulletList, escapeMarkdown, paragraphs } from './markdown-text.ts';
 import { printable } from './printable.ts';
 
@@ -45,7 +45,7 @@ export function renderGateText(result: GateResult): string {
 }
 
 function shortList(lines: readonly string[]): string {
-  const items = lines.map((line) => escapeMarkdown(line.length > MAX_LINE ? `${line.slice(0, MAX_LINE)}…` : line));
+  const items = lines.map((line) => escapeMarkdown(clip(line, MAX_LINE)));
   let limit = MAX_ITEMS;
   while (Buffer.byteLength(bulletList(items, limit)) > MAX_SECTION_BYTES) limit--;
   return bulletList(items, limit);

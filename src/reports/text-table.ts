@@ -1,17 +1,17 @@
 import { printable } from './printable.ts';
 
-/** Rows for a terminal, in columns two spaces apart. Cells may be users' text. */
-export function textTable(head: readonly string[], rows: readonly (readonly string[])[]): string {
-  const lines = [head, ...rows].map((cells) => cells.map(printable));
-  const widths = head.map((_, column) =>
+type Row = readonly string[];
+
+/** Lines for a terminal, in columns two spaces apart. Cells may be users' text. */
+export function inColumns(rows: readonly Row[]): string[] {
+  const lines = rows.map((cells) => cells.map(printable));
+  const widths = (lines[0] ?? []).map((_, column) =>
     lines.reduce((width, cells) => Math.max(width, cells[column]?.length ?? 0), 0),
   );
-  return lines
-    .map((cells) =>
-      cells
-        .map((cell, column) => cell.padEnd(widths[column]!))
-        .join('  ')
-        .trimEnd(),
-    )
-    .join('\n');
+  const padded = (cell: string, column: number): string => cell.padEnd(widths[column]!);
+  return lines.map((cells) => cells.map(padded).join('  ').trimEnd());
+}
+
+export function textTable(head: Row, rows: readonly Row[]): string {
+  return inColumns([head, ...rows]).join('\n');
 }

@@ -2,6 +2,7 @@ import type { HouseRule } from '../config/house-rules.ts';
 import type { Draft } from '../model/finding.ts';
 import { hashOf } from '../model/hash.ts';
 import type { CodeContext, HouseContext, HouseReport, Visitor } from '../model/rule.ts';
+import { clip } from '../model/words.ts';
 import { globMatcher } from '../workspace/globs.ts';
 import { banOf, visitImports, type Ban } from './custom/banned-import.ts';
 import { checkFileName, checkLength } from './custom/conventions.ts';
@@ -12,10 +13,7 @@ import { sourceOf } from './syntax.ts';
 
 const LONGEST_QUOTE = 100;
 
-function shorten(code: string): string {
-  const line = code.replace(/\s+/g, ' ');
-  return line.length > LONGEST_QUOTE ? `${line.slice(0, LONGEST_QUOTE)}…` : line;
-}
+const shorten = (code: string): string => clip(code.replace(/\s+/g, ' '), LONGEST_QUOTE);
 
 /** Fills in `$NAME`s. `source` is the text that the values come from, whose secrets must not show. */
 function wording(

@@ -1,6 +1,6 @@
 import type { Settings } from '../config/schema.ts';
 import { UserError } from '../model/errors.ts';
-import type { ScanResult } from '../model/scan-result.ts';
+import { everyFinding, type ScanResult } from '../model/scan-result.ts';
 import { createArchitecture } from '../workspace/architecture.ts';
 import { readLayout } from '../workspace/imports/layout.ts';
 import { createResolver } from '../workspace/imports/resolver.ts';
@@ -90,7 +90,7 @@ export async function analyseTree(tree: Tree, settings: Settings, { cache, progr
 
   const terms = { settings, ruleSet: ruleSetOf(settings, tools.rules), facts, allRulesRan: true };
   const judged = await applyBaseline(judge(outcomes, terms), tree, 'all files');
-  const score = judged.complete ? await scoreProject(project, [...judged.findings, ...judged.accepted]) : null;
+  const score = judged.complete ? await scoreProject(project, everyFinding(judged)) : null;
   reader.save();
   return {
     project,

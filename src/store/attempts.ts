@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { hashOf } from '../model/hash.ts';
 import type { AttemptReport, PastAttempt } from '../model/remediation.ts';
-import { STATE_BRANCH, type State } from './state-branch.ts';
-import { parseStored } from './stored-format.ts';
+import type { State } from './state-branch.ts';
+import { readFolder } from './state-files.ts';
 
 const FOLDER = 'remediation';
 
@@ -24,7 +24,6 @@ export async function keepAttempt(state: State, report: AttemptReport): Promise<
 }
 
 /** Oldest first. */
-export async function readAttempts(state: State): Promise<PastAttempt[]> {
-  const files = [...(await state.readAll(FOLDER))];
-  return files.map(([file, text]) => parseStored(storedSchema, text, `${file} on the ${STATE_BRANCH} branch`));
+export function readAttempts(state: State): Promise<PastAttempt[]> {
+  return readFolder(state, FOLDER, storedSchema);
 }

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { ticketSchema } from '../model/gaps/ticket.ts';
 import type { Tracker } from '../model/gaps/tracker.ts';
-import { STATE_BRANCH, type State, type StateFiles } from './state-branch.ts';
-import { parseStored } from './stored-format.ts';
+import type { State, StateFiles } from './state-branch.ts';
+import { readLines, toLines } from './state-files.ts';
 
 const ACCOUNTS = 'gaps/accounts.jsonl';
 const HISTORIES = 'gaps/histories.jsonl';
@@ -17,19 +17,6 @@ export type IssueHistory = z.output<typeof historySchema>;
 
 /** The commit up to which fixes have been looked at. */
 export type Cursor = z.output<typeof cursorSchema>;
-
-const where = (file: string): string => `${file} on the ${STATE_BRANCH} branch`;
-
-async function readLines<Schema extends z.ZodType>(
-  files: StateFiles,
-  file: string,
-  schema: Schema,
-): Promise<z.output<Schema>[]> {
-  const lines = ((await files.read(file)) ?? '').split('\n').filter(Boolean);
-  return lines.map((line) => parseStored(schema, line, where(file)));
-}
-
-const toLines = (values: readonly object[]): string => values.map((value) => `${JSON.stringify(value)}\n`).join('');
 
 /**
  * The accounts that entropy has worked on gaps as: the nightly bot, and a developer who closed one. Being listed takes

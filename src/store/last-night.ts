@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { GRADES } from '../model/score.ts';
-import { STATE_BRANCH, type State, type StateFiles } from './state-branch.ts';
-import { parseStored } from './stored-format.ts';
+import type { State, StateFiles } from './state-branch.ts';
+import { readRecord } from './state-files.ts';
 
 const checkSchema = z.object({
   name: z.string(),
@@ -50,9 +50,8 @@ export type NightMode = 'local' | 'published';
 
 const fileOf = (mode: NightMode): string => `last-night/${mode}.json`;
 
-export async function readLastNight(files: StateFiles, mode: NightMode): Promise<LastNight | undefined> {
-  const text = await files.read(fileOf(mode));
-  return text ? parseStored(schema, text, `${fileOf(mode)} on the ${STATE_BRANCH} branch`) : undefined;
+export function readLastNight(files: StateFiles, mode: NightMode): Promise<LastNight | undefined> {
+  return readRecord(files, fileOf(mode), schema);
 }
 
 export async function saveLastNight(state: State, mode: NightMode, night: LastNight): Promise<void> {

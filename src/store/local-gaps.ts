@@ -3,8 +3,8 @@ import { compareText } from '../model/collections.ts';
 import { hasLabel, roundOf, ticketSchema, type Ticket, type TicketEvent } from '../model/gaps/ticket.ts';
 import type { TicketUpdate, Tracker } from '../model/gaps/tracker.ts';
 import { hashOf } from '../model/hash.ts';
-import { STATE_BRANCH, type State, type StateFiles } from './state-branch.ts';
-import { parseStored } from './stored-format.ts';
+import type { State, StateFiles } from './state-branch.ts';
+import { readFolder } from './state-files.ts';
 
 const FOLDER = 'gaps/local';
 
@@ -15,9 +15,8 @@ const fileOf = (id: string): string => `${FOLDER}/${id}.json`;
 const textOf = (ticket: Ticket): string => `${JSON.stringify({ version: 1, ...ticket }, null, 2)}\n`;
 
 export async function readLocalTickets(files: StateFiles): Promise<Ticket[]> {
-  return [...(await files.readAll(FOLDER))]
-    .map(([file, text]) => parseStored(storedSchema, text, `${file} on the ${STATE_BRANCH} branch`))
-    .toSorted((a, b) => compareText(a.createdAt, b.createdAt));
+  const tickets = await readFolder(files, FOLDER, storedSchema);
+  return tickets.toSorted((a, b) => compareText(a.createdAt, b.createdAt));
 }
 
 /** Changes a ticket as GitHub would, recording the same events. */

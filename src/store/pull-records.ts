@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { PullRecord } from '../model/pull-records.ts';
-import { STATE_BRANCH, type State, type StateFiles } from './state-branch.ts';
-import { parseStored } from './stored-format.ts';
+import type { State, StateFiles } from './state-branch.ts';
+import { readRecord } from './state-files.ts';
 
 const FILE = 'pull-requests.json';
 
@@ -27,8 +27,7 @@ const fileSchema = z.object({ dashboard: z.int().optional(), pulls: z.array(reco
 export type PullLedger = z.output<typeof fileSchema>;
 
 export async function readPullLedger(files: StateFiles): Promise<PullLedger> {
-  const text = await files.read(FILE);
-  return text ? parseStored(fileSchema, text, `${FILE} on the ${STATE_BRANCH} branch`) : { pulls: [] };
+  return (await readRecord(files, FILE, fileSchema)) ?? { pulls: [] };
 }
 
 /** Each of `newer` takes the place of the record with its number. */

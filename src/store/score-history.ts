@@ -2,8 +2,8 @@ import { z } from 'zod';
 import { compareText } from '../model/collections.ts';
 import { GRADES } from '../model/score.ts';
 import type { ScoreRecord } from '../model/trend.ts';
-import { STATE_BRANCH, type StateChanges, type StateFiles } from './state-branch.ts';
-import { parseStored } from './stored-format.ts';
+import type { StateChanges, StateFiles } from './state-branch.ts';
+import { readLines, toLines } from './state-files.ts';
 
 const FILE = 'history.jsonl';
 
@@ -29,17 +29,11 @@ function inOrder(records: readonly ScoreRecord[]): ScoreRecord[] {
 
 /** One record for each scanned commit, oldest commit first. */
 export async function readScoreHistory(state: StateFiles): Promise<ScoreRecord[]> {
-  const lines = ((await state.read(FILE)) ?? '').split('\n');
-  return inOrder(
-    lines.flatMap((line, index) =>
-      line.trim() ? [parseStored(recordSchema, line, `Line ${index + 1} of ${FILE} on ${STATE_BRANCH}`)] : [],
-    ),
-  );
+  return inOrder(await readLines(state, FILE, recordSchema));
 }
 
 /** Of two records for one commit, the later in the list is kept. */
 export function scoreHistoryFile(records: readonly ScoreRecord[]): StateChanges {
   // Parsing orders the fields, so that a record read back is written the same.
-  const lines = inOrder(records).map((record) => `${JSON.stringify(recordSchema.parse(record))}\n`);
-  return { [FILE]: lines.join('') };
+  return { [FILE]: toLines(inOrder(records).map((record) => recordSchema.parse(record))) };
 }

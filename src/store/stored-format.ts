@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { UserError } from '../model/errors.ts';
+import { UserError, writtenByNewer } from '../model/errors.ts';
 
 const KNOWN_VERSION = 1;
 
@@ -20,9 +20,7 @@ function parseJson(text: string): unknown {
  */
 export function parseStored<Schema extends z.ZodType>(schema: Schema, text: string, where: string): z.output<Schema> {
   const value = parseJson(text);
-  if ((versioned.safeParse(value).data?.version ?? 0) > KNOWN_VERSION) {
-    throw new UserError(`${where} was written by a newer entropy. Upgrade entropy-gc.`);
-  }
+  if ((versioned.safeParse(value).data?.version ?? 0) > KNOWN_VERSION) throw writtenByNewer(where);
   const result = schema.safeParse(value);
   if (result.success) return result.data;
   throw new UserError(`${where} is damaged. Restore an earlier version of it.`);

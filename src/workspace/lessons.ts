@@ -1,5 +1,5 @@
 import { sum } from '../model/collections.ts';
-import { UserError } from '../model/errors.ts';
+import { writtenByNewer } from '../model/errors.ts';
 import { git } from './git.ts';
 import { folderOf, isWithin, nameOf } from './paths.ts';
 import { readTexts, type Tree } from './tree.ts';
@@ -20,7 +20,7 @@ export const lessonMarker = (gap: string): string => `<!-- entropy:lesson v1 gap
 
 function toLesson(file: string, section: string): Lesson {
   const [, version, gap] = MARKER.exec(section) ?? [];
-  if (Number(version) > 1) throw new UserError(`${file} has a lesson written by a newer entropy. Upgrade entropy-gc.`);
+  if (Number(version) > 1) throw writtenByNewer(`A lesson in ${file}`);
   const listed = /^[-*_ ]*(?:paths?|files?)[*_]*:[*_]*(.*(?:\n\s+[-*] .*)*)/im.exec(section)?.[1] ?? '';
   const paths = [...listed.matchAll(/`([^`]+)`|[\w.@][^\s,`]*/g)].map(([word, quoted]) =>
     (quoted ?? word).replace(/^\.\/|\/?\*.*|[/.]$/g, ''),

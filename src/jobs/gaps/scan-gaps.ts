@@ -1,5 +1,5 @@
 import { groupBy } from '../../model/collections.ts';
-import type { Finding } from '../../model/finding.ts';
+import { isPublishable, type Finding } from '../../model/finding.ts';
 import type { Gap } from '../../model/gaps/gap.ts';
 import { recordsOf, roundOf, type GapSource } from '../../model/gaps/ticket.ts';
 import type { Spread } from '../../model/priorities.ts';
@@ -19,8 +19,6 @@ export interface ScanView {
   accepted: Set<string>;
   isOff(rule: string): boolean;
 }
-
-const isPublishable = ({ rule }: { rule: string }): boolean => !rule.startsWith('exposure/');
 
 export function viewScan(
   { findings, accepted }: ScanResult,

@@ -1,5 +1,6 @@
 import type { Settings } from '../../config/schema.ts';
-import type { Severity } from '../../model/finding.ts';
+import { diagnosticText, SEVERITIES } from '../../model/finding.ts';
+import { blockersOf } from '../../model/scan-result.ts';
 import { withoutBaseline } from '../../scanners/baseline.ts';
 import { scanTree, type ScanOptions } from '../../scanners/scan.ts';
 import { acceptSince, scanBase } from '../../scanners/since.ts';
@@ -10,19 +11,14 @@ import { withWorktree } from '../../workspace/worktree.ts';
 import type { Change } from './change.ts';
 import { failedScan, type ScanRecord } from './scan-record.ts';
 
-const SEVERITIES: Severity[] = ['error', 'warning', 'info'];
-
 /** What the base had is accepted anyway, so no baseline is read: the change cannot add to it. */
 async function compare(change: Change, tree: Tree, options: ScanOptions & { settings: Settings }): Promise<ScanRecord> {
   const { start, head } = change;
   const { failOn, maxDebtIncrease } = options.settings.gate;
   const scan = await scanTree(withoutBaseline(tree), options);
   if (!scan.complete) {
-    const causes = scan.diagnostics.filter(({ blocking }) => blocking);
-    return failedScan(
-      change,
-      causes.map(({ file, message }) => `The scan is incomplete. ${file ? `${file}: ` : ''}${message}`),
-    );
+    const problems = blockersOf(scan).map((cause) => `The scan is incomplete. ${diagnosticText(cause)}`);
+    return failedScan(change, problems);
   }
   const before = (await scanBase(tree, start, options.settings, options)).debt;
   const added = (await acceptSince(scan, tree, start, options)).findings;

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { z } from 'zod';
 import { UserError } from '../../model/errors.ts';
+import { isPublishable, SEVERITIES } from '../../model/finding.ts';
 import { shortCommit } from '../../model/words.ts';
 import { parseStored } from '../../store/stored-format.ts';
 import type { Change } from './change.ts';
@@ -17,7 +18,7 @@ const recordSchema = z.object({
   findings: z.array(
     z.object({
       rule: z.string(),
-      severity: z.enum(['error', 'warning', 'info']),
+      severity: z.enum(SEVERITIES),
       file: z.string().min(1),
       line: z.int().positive(),
       message: z.string(),
@@ -41,9 +42,8 @@ export function failedScan({ start, head }: Change, problems: string[]): ScanRec
 
 /** Saying where a secret is would publish it. */
 export function forPublishing(record: ScanRecord): ScanRecord {
-  const isSecret = ({ rule }: { rule: string }): boolean => rule.startsWith('exposure/');
-  const withheld = record.withheld + record.findings.filter((one) => isSecret(one) && one.failing).length;
-  return { ...record, findings: record.findings.filter((one) => !isSecret(one)), withheld };
+  const withheld = record.withheld + record.findings.filter((one) => !isPublishable(one) && one.failing).length;
+  return { ...record, findings: record.findings.filter(isPublishable), withheld };
 }
 
 /** A file that is absent, damaged or about other commits refuses the change, so that the refusal gets published. */

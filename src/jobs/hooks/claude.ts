@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { UserError } from '../../model/errors.ts';
+import { blockersOf } from '../../model/scan-result.ts';
 import { openRepository, type Repository } from '../../workspace/git.ts';
 
 /** The fields of Claude Code's hook input that we read. */
@@ -55,7 +56,7 @@ async function afterEdit(file: string, cwd: string): Promise<string | undefined>
   const findings = result.findings.filter(({ severity }) => severity !== 'info');
   if (findings.length === 0 && result.complete) return undefined;
   const { renderCompact } = await import('../../reports/findings/compact.ts');
-  const diagnostics = result.diagnostics.filter(({ blocking }) => blocking);
+  const diagnostics = blockersOf(result);
   return `entropy checked the file that you edited. Fix what your change caused:\n${renderCompact({ ...result, findings, diagnostics })}`;
 }
 

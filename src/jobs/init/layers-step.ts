@@ -1,6 +1,7 @@
 import { sum } from '../../model/collections.ts';
 import { count } from '../../model/words.ts';
 import { printable } from '../../reports/printable.ts';
+import { inColumns } from '../../reports/text-table.ts';
 import { analyse } from '../../scanners/scan.ts';
 import { findSettingsFile } from '../../workspace/settings.ts';
 import { inferArchitecture, type Inferred } from './infer.ts';
@@ -49,15 +50,14 @@ ${layers.map(layerLines).join('\n') || EXAMPLE_LAYERS}
 }
 
 function describe({ description, layers, domains, providers, imports }: Inferred): string {
-  const width = Math.max(...layers.map(({ name }) => name.length));
   const rows = layers.map(({ name, paths, files, broken }) => {
     const against = broken > 0 ? `; ${count(broken, 'import')} of later layers` : '';
-    return `  ${name.padEnd(width)}  ${paths.join(', ')} (${count(files, 'file')}${against})`;
+    return [name, `${paths.join(', ')} (${count(files, 'file')}${against})`];
   });
   const kept = imports - sum(layers.map(({ broken }) => broken));
   const layered = [
     `Found ${description}. Each layer may import those above it:`,
-    ...rows,
+    ...inColumns(rows).map((row) => `  ${row}`),
     `${kept} of ${count(imports, 'import')} between layers keep to this order.`,
   ];
   return [

@@ -1,7 +1,9 @@
 import type { Settings } from '../../config/schema.ts';
 import type { GitHub } from '../../github/client.ts';
 import { UserError } from '../../model/errors.ts';
+import { isPublishable } from '../../model/finding.ts';
 import type { AttemptReport } from '../../model/remediation.ts';
+import { everyFinding } from '../../model/scan-result.ts';
 import type { Analysis } from '../../scanners/scan.ts';
 import { keepAttempt } from '../../store/attempts.ts';
 import { openState, type State } from '../../store/state-branch.ts';
@@ -21,7 +23,7 @@ const SHORTEST_FINGERPRINT = 6;
 
 function taskOfFinding({ project, result }: Analysis, typed: string): Task {
   const start = typed.trim().toLowerCase();
-  const [finding, ...others] = [...result.findings, ...result.accepted].filter(
+  const [finding, ...others] = everyFinding(result).filter(
     ({ fingerprint }) => start.length >= SHORTEST_FINGERPRINT && fingerprint.startsWith(start),
   );
   if (!finding) {
@@ -31,7 +33,7 @@ function taskOfFinding({ project, result }: Analysis, typed: string): Task {
     throw new UserError(`The last commit has no finding with the fingerprint "${typed}". ${cause}`);
   }
   if (others.length > 0) throw new UserError(`Several fingerprints start with "${typed}". Give more of it.`);
-  if (finding.rule.startsWith('exposure/')) {
+  if (!isPublishable(finding)) {
     throw new UserError(
       `${finding.rule} is not handed to an agent: the diff would publish what it removes. ${finding.fix}`,
     );

@@ -1,5 +1,7 @@
 import type { Proposal } from '../../model/change.ts';
+import { isPublishable } from '../../model/finding.ts';
 import type { Failure } from '../../model/remediation.ts';
+import { blockersOf } from '../../model/scan-result.ts';
 import { count, listOf } from '../../model/words.ts';
 import { changedFiles } from '../../refactors/commits.ts';
 import { commandsStep } from '../../refactors/verify/commands-step.ts';
@@ -18,8 +20,8 @@ const MAX_FINDINGS = 10;
 /** The base's scan must be complete and its checks must pass, or no failure could be laid at the agent's door. */
 export async function unsoundBase(trial: Trial, base: Base): Promise<Failure[]> {
   const cause = 'unsound-base';
-  const blocking = base.result.diagnostics.filter((diagnostic) => diagnostic.blocking);
-  if (!base.result.complete) return [{ cause, message: `The scan is incomplete. ${blocking[0]?.message ?? ''}` }];
+  const [blocker] = blockersOf(base.result);
+  if (blocker) return [{ cause, message: `The scan is incomplete. ${blocker.message}` }];
   await trial.show(base.tree);
   for (const { command, dir } of await findChecks(base.project)) {
     trial.progress(`Running ${command} on the base`);
@@ -45,7 +47,7 @@ async function findingsLeft(trial: Trial, base: Base, task: Task, tree: string):
   if (unreadable.length > 0) return `Repair ${listOf(unreadable)}.`;
   const expected = beyond(base.result.findings, task.fixes, ({ fingerprint }) => fingerprint);
   return beyond(findings, expected, ({ file, shape }) => `${file} ${shape}`)
-    .filter(({ rule }) => !rule.startsWith('exposure/'))
+    .filter(isPublishable)
     .slice(0, MAX_FINDINGS)
     .map(({ file, line, rule, message, fix }) => `${file}:${line} ${rule}: ${message} ${fix}`)
     .join('\n');

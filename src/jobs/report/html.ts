@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { isPublishable } from '../../model/finding.ts';
 import type { GapSummary } from '../../model/gaps/summary.ts';
+import { blockersOf } from '../../model/scan-result.ts';
 import { isoTime } from '../../model/time.ts';
 import { renderReportHtml } from '../../reports/html/document.ts';
 import { architectureGraph } from '../../scanners/architecture-graph.ts';
@@ -41,7 +42,7 @@ export async function buildHtmlReport(
     trend,
     graph: architectureGraph(project, findings).layers,
     gaps,
-    blocking: result.diagnostics.filter(({ blocking }) => blocking),
+    blocking: blockersOf(result),
     reasons: Object.fromEntries(rules.map(({ id, reason }) => [id, reason])),
     ...described,
   };

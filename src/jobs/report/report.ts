@@ -1,6 +1,7 @@
 import type { GitHub } from '../../github/client.ts';
+import { diagnosticText } from '../../model/finding.ts';
+import { blockersOf } from '../../model/scan-result.ts';
 import type { Score } from '../../model/score.ts';
-import { diagnosticText } from '../../reports/findings/overview.ts';
 import { printable } from '../../reports/printable.ts';
 import { renderNoScoreMarkdown, renderScoreMarkdown } from '../../reports/score/markdown.ts';
 import { analyse } from '../../scanners/scan.ts';
@@ -38,13 +39,10 @@ export async function buildReport(repository: Repository, options: ReportOptions
   const state = await openState(repository);
   const analysis = await analyse(repository, { progress });
   const { settings } = analysis.project;
-  const { score, diagnostics } = analysis.result;
+  const { score } = analysis.result;
   const samples = options.backfill;
   const backfilled = samples ? await backfill(repository, state, { samples, settings, progress }) : [];
-  const causes = diagnostics
-    .filter(({ blocking }) => blocking)
-    .slice(0, MOST_CAUSES)
-    .map(diagnosticText);
+  const causes = blockersOf(analysis.result).slice(0, MOST_CAUSES).map(diagnosticText);
   const notes = [...backfilled, ...causes].map(printable);
 
   progress('Reading the history');

@@ -1,4 +1,5 @@
 import type { Finding } from '../../model/finding.ts';
+import { everyFinding } from '../../model/scan-result.ts';
 import { changeSince, type ScoreRecord } from '../../model/trend.ts';
 import { summariseScore, type ScoreSummary } from '../../reports/score/summary.ts';
 import { findPriorities } from '../../scanners/history/priorities.ts';
@@ -23,7 +24,7 @@ export interface Standing {
 export async function readStanding({ project, result }: Analysis, state: State, head: string): Promise<Standing> {
   const { tree, settings } = project;
   const { score } = result;
-  const findings = [...result.findings, ...result.accepted];
+  const findings = everyFinding(result);
   const [changes, records] = await Promise.all([
     gitRecords(tree.root, ['status', '--porcelain', '-z', '--no-renames', '--untracked-files=all']),
     readScoreHistory(state).then((history) => recordsUpTo(tree.root, history, head)),

@@ -1,11 +1,12 @@
 import type { Finding } from '../../model/finding.ts';
 import { findingsWith, PAUSED, pausedKinds } from '../../model/pull-records.ts';
+import { everyFinding } from '../../model/scan-result.ts';
 import { dayOf, isoTime } from '../../model/time.ts';
 import { count } from '../../model/words.ts';
 import type { Analysis } from '../../scanners/scan.ts';
 import { claimId, type Night } from './night.ts';
 import type { Room } from './outlet.ts';
-import { everyFinding, surviving } from './surviving.ts';
+import { surviving } from './surviving.ts';
 import { findYoungCode } from './young-code.ts';
 
 export const DECLINED = 'It was declined.';
@@ -22,7 +23,7 @@ export async function findHolds(night: Night, analysis: Analysis, room: Room): P
   const { waitDays } = night.settings.pullRequests;
   const declined = surviving(findingsWith('declined', records), analysis);
   const paused = pausedKinds(records);
-  const waitOf = await findYoungCode(analysis.project.tree.root, everyFinding(analysis), waitDays, night.now);
+  const waitOf = await findYoungCode(analysis.project.tree.root, everyFinding(analysis.result), waitDays, night.now);
   const heldBy = new Set<string>();
   let wakeAt = Infinity;
 

@@ -1,5 +1,6 @@
 import type { GitHub } from '../../github/client.ts';
 import type { NightReport } from '../../model/night.ts';
+import { everyFinding } from '../../model/scan-result.ts';
 import { findPriorities } from '../../scanners/history/priorities.ts';
 import { analyse, type Analysis } from '../../scanners/scan.ts';
 import { borrowDependencies } from '../../workspace/dependencies.ts';
@@ -12,7 +13,6 @@ import { tendGaps } from './gap-step.ts';
 import { reportNight } from './night-report.ts';
 import { isUnchanged, openNight, rememberNight, type Night } from './night.ts';
 import { proposeRefactors } from './refactor-step.ts';
-import { everyFinding } from './surviving.ts';
 
 export interface NightlyOptions {
   /** Publishes through this client. Without it nothing leaves the machine. */
@@ -49,7 +49,7 @@ async function withScan(
 /** The whole pipeline. Without a complete scan, only gaps, open pull requests and the dashboard are tended. */
 async function runPipeline(night: Night, scan: Analysis | undefined): Promise<NightReport> {
   const analysis = scan?.result.complete ? scan : undefined;
-  const priorities = analysis && (await findPriorities(analysis.project, everyFinding(analysis)));
+  const priorities = analysis && (await findPriorities(analysis.project, everyFinding(analysis.result)));
   const scored = priorities && (await recordScore(night.state, analysis, { commit: night.base, priorities }));
   const refactors = priorities && (await proposeRefactors(night, analysis, priorities));
   const refactoring = refactors && (await withRepairs(night, analysis, refactors));

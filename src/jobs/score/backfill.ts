@@ -1,5 +1,7 @@
 import type { Settings } from '../../config/schema.ts';
 import { UserError } from '../../model/errors.ts';
+import { diagnosticText } from '../../model/finding.ts';
+import { blockersOf } from '../../model/scan-result.ts';
 import type { ProjectScore } from '../../model/score.ts';
 import { DAY_SECONDS } from '../../model/time.ts';
 import { count, shortCommit } from '../../model/words.ts';
@@ -29,9 +31,8 @@ async function scoreCommit(checkout: Repository, commit: string, settings: Setti
   try {
     await git(checkout.root, ['reset', '--quiet', '--hard', '--no-recurse-submodules', commit, '--']);
     await git(checkout.root, ['clean', '--quiet', '--force', '-d', '--exclude=node_modules']);
-    const { score, diagnostics } = await scanRepository(checkout, { settings });
-    const cause = diagnostics.find(({ blocking }) => blocking);
-    return score ?? [cause?.file, cause?.message].filter(Boolean).join(': ');
+    const result = await scanRepository(checkout, { settings });
+    return result.score ?? diagnosticText(blockersOf(result)[0]!);
   } catch (error) {
     // A partial clone may lack the files of an old commit.
     if (error instanceof UserError || error instanceof GitError) return error.message.replaceAll(checkout.root, 'It');

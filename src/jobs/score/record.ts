@@ -1,5 +1,5 @@
 import type { Priorities } from '../../model/priorities.ts';
-import type { ScanResult } from '../../model/scan-result.ts';
+import { everyFinding, type ScanResult } from '../../model/scan-result.ts';
 import { changeSince, type ScoreChange, type ScoreRecord } from '../../model/trend.ts';
 import { renderBadge } from '../../reports/score/badge.ts';
 import { renderScoreMarkdown } from '../../reports/score/markdown.ts';
@@ -39,7 +39,7 @@ export async function recordScore(
   if (!score) return undefined;
   const { tree, settings } = project;
   const record = await toRecord(tree.root, commit, score, settings);
-  const findings = [...result.findings, ...result.accepted];
+  const findings = everyFinding(result);
   let change: ScoreChange | undefined;
   await state.update(`Score ${shortCommit(commit)}: ${score.grade} ${score.value}`, async (files) => {
     const history = await readScoreHistory(files);

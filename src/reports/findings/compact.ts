@@ -1,6 +1,6 @@
-import type { Finding } from '../../model/finding.ts';
+import { diagnosticText, type Finding } from '../../model/finding.ts';
 import { printable } from '../printable.ts';
-import { diagnosticsOf, diagnosticText, groupsOf, placeText, summaryOf, type Result } from './overview.ts';
+import { diagnosticsOf, groupsOf, placeText, summaryOf, type Result } from './overview.ts';
 
 /** All that a coding agent needs to act on a finding, in the shape of a compiler's message. */
 function compactLine(finding: Finding): string {

@@ -1,8 +1,8 @@
-import type { Finding } from '../../model/finding.ts';
+import { diagnosticText, type Finding } from '../../model/finding.ts';
 import { count } from '../../model/words.ts';
 import { bulletList, escapeMarkdown, inlineCode, markdownTable, paragraphs } from '../markdown-text.ts';
 import { printable } from '../printable.ts';
-import { diagnosticsOf, diagnosticText, groupsOf, placeText, summaryOf, withoutExposure } from './overview.ts';
+import { diagnosticsOf, groupsOf, placeText, summaryOf, withoutExposure } from './overview.ts';
 import type { Result } from './overview.ts';
 
 const text = (words: string): string => escapeMarkdown(printable(words));

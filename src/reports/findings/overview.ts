@@ -1,11 +1,16 @@
 import { compareText, groupBy } from '../../model/collections.ts';
-import type { Diagnostic, Finding, Place, Severity } from '../../model/finding.ts';
+import {
+  isPublishable,
+  SEVERITIES,
+  type Diagnostic,
+  type Finding,
+  type Place,
+  type Severity,
+} from '../../model/finding.ts';
 import type { LintResult, ScanResult } from '../../model/scan-result.ts';
 import { count, listOf } from '../../model/words.ts';
 
 export type Result = LintResult | ScanResult;
-
-const SEVERITIES: Severity[] = ['error', 'warning', 'info'];
 
 /** Errors first, then rule by rule, and within a rule what saves the most lines. Ties keep their order by place. */
 export function ranked(findings: readonly Finding[]): Finding[] {
@@ -44,17 +49,13 @@ export function diagnosticsOf(
   return { shown, more: ordered.length - shown.length };
 }
 
-export function diagnosticText({ file, message }: Diagnostic): string {
-  return file ? `${file}: ${message}` : message;
-}
-
 export function placeText({ file, line, column }: Place): string {
   return [file, line, column].filter(Boolean).join(':');
 }
 
 /** For formats that end up on a pull request: the findings to show, and a sentence on those that must not be. */
 export function withoutExposure({ findings }: Result): { findings: Finding[]; withheld: string | undefined } {
-  const safe = findings.filter(({ rule }) => !rule.startsWith('exposure/'));
+  const safe = findings.filter(isPublishable);
   const hidden = findings.length - safe.length;
   const withheld = `Not shown here: ${count(hidden, 'finding')} that must not be published. Run "entropy scan" on your machine.`;
   return { findings: safe, withheld: hidden > 0 ? withheld : undefined };

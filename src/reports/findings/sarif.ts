@@ -1,9 +1,9 @@
 import { groupBy } from '../../model/collections.ts';
-import type { Finding, Place } from '../../model/finding.ts';
+import { diagnosticText, type Finding, type Place } from '../../model/finding.ts';
 import { builtInRules } from '../../rules/built-in.ts';
 import { installedVersion } from '../../workspace/install.ts';
 import { readTexts, type Tree } from '../../workspace/tree.ts';
-import { diagnosticText, ranked, type Result } from './overview.ts';
+import { ranked, type Result } from './overview.ts';
 
 /** GitHub refuses a whole upload that passes one of these. */
 const MAX_RESULTS = 25_000;

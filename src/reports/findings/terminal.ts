@@ -1,10 +1,11 @@
 import picocolors from 'picocolors';
-import type { Finding, Place, Severity } from '../../model/finding.ts';
+import { diagnosticText, isPublishable, type Finding, type Place, type Severity } from '../../model/finding.ts';
+import { everyFinding } from '../../model/scan-result.ts';
 import { listOf } from '../../model/words.ts';
 import { readTexts, type Tree } from '../../workspace/tree.ts';
 import { codeExcerpt, type ExcerptLine } from '../excerpt.ts';
 import { printable } from '../printable.ts';
-import { diagnosticsOf, diagnosticText, groupsOf, placeText, summaryOf, type Result } from './overview.ts';
+import { diagnosticsOf, groupsOf, placeText, summaryOf, type Result } from './overview.ts';
 
 export type Colors = ReturnType<typeof picocolors.createColors>;
 
@@ -49,7 +50,7 @@ export async function renderTerminal(result: Result, tree: Tree, { color = false
   const groups = groupsOf(result.findings, all);
   const framed = groups.flatMap(({ shown }) => shown).filter((finding) => !isFrameless(finding));
   const sources = await readTexts(tree, [...new Set(framed.map(({ file }) => file))]);
-  const exposure = [...result.findings, ...result.accepted].filter(({ rule }) => rule.startsWith('exposure/'));
+  const exposure = everyFinding(result).filter((finding) => !isPublishable(finding));
   const frameOf = (finding: Finding): string[] => {
     const source = isFrameless(finding) ? undefined : sources.get(finding.file);
     return source ? codeFrame(codeExcerpt(source, finding, exposure, { most: 3 }), finding, colors) : [];

@@ -2,12 +2,14 @@ import picocolors from 'picocolors';
 import type { Check } from '../../model/change.ts';
 import { groupBy } from '../../model/collections.ts';
 import { totalDebt } from '../../model/debt.ts';
+import { diagnosticText } from '../../model/finding.ts';
 import type { NightReport, PullReport } from '../../model/night.ts';
 import { signed } from '../../model/trend.ts';
 import { count, listOf, shortCommit } from '../../model/words.ts';
-import { diagnosticsOf, diagnosticText, groupsOf, placeText, summaryOf } from '../findings/overview.ts';
+import { diagnosticsOf, groupsOf, placeText, summaryOf } from '../findings/overview.ts';
 import { heading, type Colors } from '../findings/terminal.ts';
 import { printable } from '../printable.ts';
+import { inColumns } from '../text-table.ts';
 import { CHECK_OUTCOMES } from './pull-request.ts';
 
 const WORST_RULES = 5;
@@ -106,8 +108,7 @@ function nextSteps({ complete, published, branches: [first], waiting, findings, 
     [gaps?.open, `entropy gap list${published ? ' --publish' : ''}`, 'the gaps and their due dates'],
   ];
   const wanted = steps.filter(([when]) => when);
-  const width = Math.max(...wanted.map(([, command]) => command.length));
-  return wanted.map(([, command, purpose]) => `${command.padEnd(width)}  # ${purpose}`);
+  return inColumns(wanted.map(([, command, purpose]) => [command, `# ${purpose}`]));
 }
 
 export function renderNight(report: NightReport, color: boolean): string {

@@ -3,6 +3,8 @@ import { remediateSchema } from '../../config/remediate.ts';
 import type { Settings } from '../../config/schema.ts';
 import type { GitHub } from '../../github/client.ts';
 import { gitCredentials } from '../../github/git-credentials.ts';
+import { diagnosticText } from '../../model/finding.ts';
+import { blockersOf } from '../../model/scan-result.ts';
 import { openRepository, resolveCommit, type Repository } from '../../workspace/git.ts';
 import { confineSettings, loadSettings } from '../../workspace/settings.ts';
 import { commitTree } from '../../workspace/tree.ts';
@@ -47,8 +49,8 @@ async function nightly(
   // A local checkout is the user's own, and is left as it is.
   const beforeScan = job.target.kind === 'path' ? undefined : install;
   const report = await runNightly(repository, { github, beforeScan, progress: supervisor.progress });
-  const cause = report.diagnostics.find(({ blocking }) => blocking);
-  if (cause) supervisor.warn(`The scan is incomplete. ${[cause.file, cause.message].filter(Boolean).join(': ')}`);
+  const [cause] = blockersOf(report);
+  if (cause) supervisor.warn(`The scan is incomplete. ${diagnosticText(cause)}`);
   const score = report.score && { value: report.score.value, grade: report.score.grade };
   const outcome = report.unchanged ? 'unchanged' : 'done';
   return { outcome: report.complete ? outcome : 'incomplete', result: { score, breachedGaps: report.gaps?.breached } };
