@@ -19,3 +19,6 @@ export const shortCommit = (commit: string): string => commit.slice(0, 7);
 export function clip(text: string, length: number): string {
   return text.length > length ? `${text.slice(0, length)}…` : text;
 }
+
+/** Quoted so that a shell takes it as one word, whatever it holds. */
+export const shellWord = (word: string): string => `'${word.replaceAll("'", `'\\''`)}'`;

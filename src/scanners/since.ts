@@ -5,14 +5,13 @@ import { accepting, compareFindings, type KnownFinding } from '../model/known-fi
 import type { ScanResult } from '../model/scan-result.ts';
 import { shortCommit } from '../model/words.ts';
 import { openCache } from '../workspace/cache.ts';
-import { borrowDependencies } from '../workspace/dependencies.ts';
+import { withWorktreeToScan } from '../workspace/dependencies.ts';
 import { installMark } from '../workspace/environment.ts';
 import { resolveCommit, tryGit } from '../workspace/git.ts';
 import { isCode } from '../workspace/paths.ts';
 import { renamesSince } from '../workspace/renames.ts';
 import { findSettingsFile, loadSettings } from '../workspace/settings.ts';
 import { commitTree, workingTree, type Tree } from '../workspace/tree.ts';
-import { withWorktree } from '../workspace/worktree.ts';
 import { withoutBaseline } from './baseline.ts';
 import { scanTree, type ScanOptions } from './scan.ts';
 
@@ -29,10 +28,9 @@ export async function scanBase(tree: Tree, commit: string, settings: Settings, o
   const known = bases.get(key);
   if (known) return known;
   options.progress?.(`Checking out ${shortCommit(commit)}`);
-  const { complete, score, findings, accepted } = await withWorktree(tree, commit, async (checkout) => {
-    await borrowDependencies(tree, checkout);
-    return scanTree(withoutBaseline(await workingTree(checkout)), { ...options, settings });
-  });
+  const { complete, score, findings, accepted } = await withWorktreeToScan(tree, commit, async (checkout) =>
+    scanTree(withoutBaseline(await workingTree(checkout)), { ...options, settings }),
+  );
   const base = { complete, debt: score?.debt, findings: [...findings, ...accepted] };
   if (complete) bases.set(key, base);
   bases.save(4);

@@ -4,7 +4,7 @@ import { count } from '../model/words.ts';
 import { askOnce } from '../workspace/child.ts';
 import { isCode } from '../workspace/paths.ts';
 import { roleByContent } from '../workspace/roles.ts';
-import { readTexts, type Tree } from '../workspace/tree.ts';
+import { filesNotIn, readTexts, type Tree } from '../workspace/tree.ts';
 
 const PARSE_SECONDS = 60;
 
@@ -44,10 +44,8 @@ function byDeletedFile(file: string, lost: Weakening[]): Weakening {
 
 /** What the tests of `before` check and those of `after` do not, among the files that differ or among `only`. */
 export async function findWeakenedTests(before: Tree, after: Tree, only?: readonly string[]): Promise<Weakening[]> {
-  const differing = (tree: Tree, other: Tree): string[] =>
-    [...tree.files].filter(([file, { hash }]) => other.files.get(file)?.hash !== hash).map(([file]) => file);
-  const earlier = differing(before, after).filter((file) => only?.includes(file) ?? true);
-  const later = differing(after, before);
+  const earlier = filesNotIn(before, after).filter((file) => only?.includes(file) ?? true);
+  const later = filesNotIn(after, before);
   const [old, now] = await Promise.all([readTestCases(before, earlier), readTestCases(after, later)]);
 
   const broken = now.unreadable.filter((file) => old.tests.some((test) => test.file === file));

@@ -2,8 +2,8 @@ import { setTimeout } from 'node:timers/promises';
 import { z } from 'zod';
 import { memoize } from '../model/collections.ts';
 import { UserError } from '../model/errors.ts';
-import { findCommit, git, GitError, type Repository } from '../workspace/git.ts';
-import { isAncestor, isCheckedOut, readRefs } from '../workspace/own-branches.ts';
+import { findCommit, git, GitError, isAncestor, type Repository } from '../workspace/git.ts';
+import { isCheckedOut, readRefs } from '../workspace/own-branches.ts';
 import { trackingRef, type Remote } from '../workspace/remote.ts';
 import {
   commitChanges,

@@ -3,6 +3,7 @@ import { copyFile, mkdir, readdir, readlink, stat, symlink } from 'node:fs/promi
 import path from 'node:path';
 import { gitRecords, type Repository } from './git.ts';
 import { folderOf, isWithin, nameOf, toRepositoryPath } from './paths.ts';
+import { withWorktree } from './worktree.ts';
 
 /** What an install leaves beside a package.json. All but the first are Yarn's Plug'n'Play. */
 export const INSTALL_PATHS = ['node_modules', '.pnp.cjs', '.pnp.loader.mjs', '.yarn/cache', '.yarn/unplugged'];
@@ -65,9 +66,16 @@ export function linkDependencies(from: Pick<Repository, 'root'>, checkout: Repos
   return provide(from.root, checkout, false);
 }
 
-/** The same for a worktree that is only scanned, where a link to each package will do and takes no time. */
-export async function borrowDependencies(from: Pick<Repository, 'root'>, checkout: Repository): Promise<void> {
-  // dependency-cruiser's rules match the real paths of packages, which a link would change.
-  const cruiserConfigs = await gitRecords(checkout.root, ['ls-files', '-z', '--', '*.dependency-cruiser.*']);
-  await provide(from.root, checkout, cruiserConfigs.length === 0);
+/** A worktree that is only scanned, where a link to each installed package will do and takes no time. */
+export function withWorktreeToScan<Result>(
+  repository: Repository,
+  commit: string,
+  work: (checkout: Repository) => Promise<Result>,
+): Promise<Result> {
+  return withWorktree(repository, commit, async (checkout) => {
+    // dependency-cruiser's rules match the real paths of packages, which a link would change.
+    const cruiserConfigs = await gitRecords(checkout.root, ['ls-files', '-z', '--', '*.dependency-cruiser.*']);
+    await provide(repository.root, checkout, cruiserConfigs.length === 0);
+    return work(checkout);
+  });
 }

@@ -1,11 +1,11 @@
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { createJiti } from 'jiti';
 import { parseTyped } from '../config/problems.ts';
 import { settingsSchema, type Settings, type SettingsSource } from '../config/schema.ts';
 import { UserError } from '../model/errors.ts';
 import { installedFile } from './install.ts';
+import { withScratchFolder } from './scratch.ts';
 
 function isOnDisk([file, text]: [string, string]): boolean {
   return existsSync(file) && new TextDecoder().decode(readFileSync(file)) === text;
@@ -27,15 +27,12 @@ export async function evaluateSettings(source: SettingsSource): Promise<Settings
   const texts = Object.entries(source.texts);
   if (texts.every(isOnDisk)) return importFrom(process.cwd(), source.file);
   // The settings of the index or of another commit.
-  const dir = mkdtempSync(path.join(tmpdir(), 'entropy-settings-'));
-  try {
+  return withScratchFolder('settings', async (dir) => {
     for (const [file, text] of texts) {
       mkdirSync(path.dirname(path.join(dir, file)), { recursive: true });
       writeFileSync(path.join(dir, file), text);
     }
     symlinkSync(path.resolve('node_modules'), path.join(dir, 'node_modules'), 'junction');
-    return await importFrom(dir, source.file);
-  } finally {
-    rmSync(dir, { recursive: true, force: true });
-  }
+    return importFrom(dir, source.file);
+  });
 }

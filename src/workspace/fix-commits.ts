@@ -1,44 +1,6 @@
-import { git } from './git.ts';
-import { isCode, nameOf } from './paths.ts';
-import { roleByPath } from './roles.ts';
-
-export interface LoggedCommit {
-  id: string;
-  parents: string[];
-  /** When it was committed, in ISO form. */
-  at: string;
-  subject: string;
-  body: string;
-  /** What it changed against its first parent, deleted files included. */
-  files: string[];
-}
-
-/** Newest first, from one git process. `selection` is what `git log` takes, such as `-1 HEAD`. */
-export async function readCommits(root: string, selection: string[], { files = true } = {}): Promise<LoggedCommit[]> {
-  const format = ['-z', '--format=%x00%x00%H %ct %P%n%s%n%b', '--no-show-signature', '--encoding=UTF-8', '--no-notes'];
-  const changes = files ? ['--name-only', '--root', '--no-renames', '--diff-merges=first-parent'] : [];
-  const log = await git(root, ['log', ...format, ...changes, ...selection, '--']);
-  return log
-    .split('\0\0')
-    .filter((entry) => /[^\0]/.test(entry))
-    .map((entry) => {
-      const [message = '', ...names] = entry.split('\0').filter(Boolean);
-      const [header = '', subject = '', ...body] = message.split('\n');
-      const [id = '', seconds, ...parents] = header.trim().split(' ');
-      const at = new Date(Number(seconds) * 1000).toISOString();
-      const changed = names.map((name) => name.replace(/^\n/, '')).filter(Boolean);
-      return { id, parents, at, subject, body: body.join('\n').trim(), files: changed };
-    });
-}
-
-export const isSource = (file: string): boolean => roleByPath(file) === 'source';
-
-/** Tests in any language, with their fixtures and snapshots. */
-export function isTestFile(file: string): boolean {
-  const role = roleByPath(file);
-  if (role === 'test' || role === 'fixture') return true;
-  return !isCode(file) && role !== 'doc' && /(^|[/._-])_*(tests?|specs?|e2e|snap|feature)_*([/._-]|$)/i.test(file);
-}
+import type { LoggedCommit } from './history.ts';
+import { nameOf } from './paths.ts';
+import { isSource, isTestFile } from './roles.ts';
 
 /** A test, or a rule that could stand in for one. */
 export function isGuard(file: string): boolean {

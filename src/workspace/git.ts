@@ -93,3 +93,13 @@ export async function resolveCommit(root: string, ref: string): Promise<string> 
       : `There is no commit "${ref}" here. Check the spelling; in a shallow clone, fetch it first.`,
   );
 }
+
+/** What `git status` lists. A rename is two paths. */
+export async function uncommittedPaths(root: string): Promise<{ file: string; untracked: boolean }[]> {
+  const records = await gitRecords(root, ['status', '--porcelain', '-z', '--no-renames', '--untracked-files=all']);
+  return records.map((record) => ({ file: record.slice(3), untracked: record.startsWith('??') }));
+}
+
+export async function isAncestor(repository: Repository, ancestor: string, commit: string): Promise<boolean> {
+  return (await tryGit(repository.root, ['merge-base', '--is-ancestor', ancestor, commit])) !== undefined;
+}

@@ -18,3 +18,6 @@ export function globMatcher(globs: readonly string[]): (file: string) => boolean
   const excluded = compile(globs.filter((glob) => glob.startsWith('!')).map((glob) => glob.slice(1)));
   return (file) => included(file) && !excluded(file);
 }
+
+/** A path as a glob that matches only it: Next.js folders have brackets and parentheses in their names. */
+export const literalGlob = (folder: string): string => folder.replace(/[()[\]{}*?!|\\]/g, '\\$&');

@@ -1,5 +1,5 @@
 import { UserError } from '../model/errors.ts';
-import { findCommit, git, GitError, gitRecords, tryGit, type Repository } from './git.ts';
+import { findCommit, git, GitError, gitRecords, type Repository } from './git.ts';
 
 export const BRANCH_PREFIX = 'entropy/';
 
@@ -34,10 +34,6 @@ export async function listOwnBranches(repository: Repository, prefix = 'refs/hea
 export async function isCheckedOut(repository: Repository, branch: string): Promise<boolean> {
   const format = '--format=%(worktreepath)';
   return (await git(repository.root, ['for-each-ref', format, `refs/heads/${branch}`])).trim() !== '';
-}
-
-export async function isAncestor(repository: Repository, ancestor: string, commit: string): Promise<boolean> {
-  return (await tryGit(repository.root, ['merge-base', '--is-ancestor', ancestor, commit])) !== undefined;
 }
 
 /**

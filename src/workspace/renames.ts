@@ -1,15 +1,14 @@
-import { copyFileSync, existsSync, mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { copyFileSync, existsSync } from 'node:fs';
 import path from 'node:path';
 import { groupBy } from '../model/collections.ts';
 import { git, gitRecords } from './git.ts';
 import { nameOf } from './paths.ts';
+import { withScratchFolder } from './scratch.ts';
 import type { Tree } from './tree.ts';
 
 /** Git compares only files that it has heard of, so untracked ones are announced in a copy of the index. */
 async function gitRenames({ root }: Tree, commit: string): Promise<Map<string, string>> {
-  const dir = mkdtempSync(path.join(tmpdir(), 'entropy-index-'));
-  try {
+  return withScratchFolder('index', async (dir) => {
     const env = { GIT_INDEX_FILE: path.join(dir, 'index') };
     const index = path.resolve(root, await git(root, ['rev-parse', '--git-path', 'index']));
     if (existsSync(index)) copyFileSync(index, env.GIT_INDEX_FILE);
@@ -20,9 +19,7 @@ async function gitRenames({ root }: Tree, commit: string): Promise<Map<string, s
     const diff = ['diff', '--find-renames', '-l0', '--diff-filter=R', '--name-status', '-z', commit, '--'];
     const records = await gitRecords(root, diff, { env });
     return new Map(records.flatMap((_, at) => (at % 3 === 0 ? [[records[at + 1]!, records[at + 2]!] as const] : [])));
-  } finally {
-    rmSync(dir, { recursive: true, force: true });
-  }
+  });
 }
 
 /** New paths by old ones, between a commit, whose files are `before`, and the working tree. */

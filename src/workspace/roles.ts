@@ -79,3 +79,12 @@ export function roleByContent(file: string, text: string): Role {
 export function isMaintained(role: Role): boolean {
   return role !== 'fixture' && role !== 'example' && role !== 'generated' && role !== 'vendored';
 }
+
+export const isSource = (file: string): boolean => roleByPath(file) === 'source';
+
+/** Tests in any language, with their fixtures and snapshots. */
+export function isTestFile(file: string): boolean {
+  const role = roleByPath(file);
+  if (role === 'test' || role === 'fixture') return true;
+  return !isCode(file) && role !== 'doc' && /(^|[/._-])_*(tests?|specs?|e2e|snap|feature)_*([/._-]|$)/i.test(file);
+}

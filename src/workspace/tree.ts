@@ -153,3 +153,13 @@ export async function readTexts(tree: Tree, files: readonly string[]): Promise<M
 export async function readText(tree: Tree, file: string): Promise<string | undefined> {
   return (await readTexts(tree, [file])).get(file);
 }
+
+/** The files of `tree` that `other` lacks, or has with other content. */
+export function filesNotIn(tree: Tree, other: Tree): string[] {
+  return [...tree.files].filter(([file, { hash }]) => other.files.get(file)?.hash !== hash).map(([file]) => file);
+}
+
+/** The files that were added, changed or deleted between two trees. */
+export function differingFiles(a: Tree, b: Tree): string[] {
+  return [...new Set([...filesNotIn(a, b), ...filesNotIn(b, a)])];
+}

@@ -1,9 +1,8 @@
 import { mkdirSync, readFileSync, realpathSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { expect, it } from 'vitest';
-import { borrowDependencies } from '../../src/workspace/dependencies.ts';
+import { withWorktreeToScan } from '../../src/workspace/dependencies.ts';
 import { openRepository } from '../../src/workspace/git.ts';
-import { withWorktree } from '../../src/workspace/worktree.ts';
 import { app, makeRepo } from '../support/repo.ts';
 
 it("lends packages to a scan without copying them, and keeps workspace links on the worktree's own code", async () => {
@@ -13,8 +12,7 @@ it("lends packages to a scan without copying them, and keeps workspace links on 
   symlinkSync('../../packages/ui', path.join(repo.dir, 'node_modules/@shop/ui'));
   const repository = await openRepository(repo.dir);
   const borrow = () =>
-    withWorktree(repository, 'HEAD', async (checkout) => {
-      await borrowDependencies(repository, checkout);
+    withWorktreeToScan(repository, 'HEAD', async (checkout) => {
       const packages = path.join(checkout.root, 'node_modules');
       return {
         copied: realpathSync(path.join(packages, 'left')).startsWith(checkout.root),

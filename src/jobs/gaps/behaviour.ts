@@ -1,5 +1,5 @@
-import { isSource } from '../../workspace/fix-commits.ts';
 import { gitRecords, type Repository } from '../../workspace/git.ts';
+import { isSource } from '../../workspace/roles.ts';
 import { blobTree, readTexts } from '../../workspace/tree.ts';
 
 /** No case would assert on these. */

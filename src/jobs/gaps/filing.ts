@@ -3,9 +3,8 @@ import { DEFAULT_SEVERITY, GAP_SEVERITIES, mostSevere } from '../../model/gaps/s
 import { recordsOf } from '../../model/gaps/ticket.ts';
 import { NIGHT_MS } from '../../model/pull-records.ts';
 import { readCursor, saveCursor, type Cursor } from '../../store/gap-memory.ts';
-import type { LoggedCommit } from '../../workspace/fix-commits.ts';
-import { findCommit } from '../../workspace/git.ts';
-import { isAncestor } from '../../workspace/own-branches.ts';
+import { findCommit, isAncestor } from '../../workspace/git.ts';
+import type { LoggedCommit } from '../../workspace/history.ts';
 import { readGaps, type GapAction, type GapDesk } from './desk.ts';
 import { findingsDraft, fixesDraft, spreadDraft, type NightlyDraft } from './drafts.ts';
 import { createGap } from './open.ts';

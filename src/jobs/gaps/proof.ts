@@ -6,12 +6,12 @@ import { shortCommit } from '../../model/words.ts';
 import { lintFiles } from '../../scanners/lint/lint.ts';
 import { runCommand, type CommandResult } from '../../workspace/commands.ts';
 import { INSTALL_PATHS, linkDependencies } from '../../workspace/dependencies.ts';
-import { isSource, isTestFile, readCommits } from '../../workspace/fix-commits.ts';
-import { findCommit, git, type Repository } from '../../workspace/git.ts';
-import { isAncestor } from '../../workspace/own-branches.ts';
+import { findCommit, git, isAncestor, type Repository } from '../../workspace/git.ts';
+import { readCommits } from '../../workspace/history.ts';
 import { isCode, nameOf } from '../../workspace/paths.ts';
+import { isSource, isTestFile } from '../../workspace/roles.ts';
 import { findSettingsFile, readSettingsSource } from '../../workspace/settings.ts';
-import { commitTree, readTexts, type Tree } from '../../workspace/tree.ts';
+import { commitTree, differingFiles, readTexts, type Tree } from '../../workspace/tree.ts';
 import { withWorktree } from '../../workspace/worktree.ts';
 import { redact } from '../redact.ts';
 import { testsOfVersions, titleOf } from './case-tests.ts';
@@ -54,18 +54,13 @@ const OUTPUT_LINES = 25;
 const HOLDS_TESTS = /^\s*(describe|test|it|suite)(\.\w+)*\(/m;
 const FAILED_LINE = /^(not ok|FAIL|[×✖✕✗✘●]|\d+\) )/;
 
-function differing(a: Tree, b: Tree): string[] {
-  const names = new Set([...a.files.keys(), ...b.files.keys()]);
-  return [...names].filter((file) => a.files.get(file)?.hash !== b.files.get(file)?.hash);
-}
-
 /** The helpers, fixtures and snapshots that came with the fix or the case. Other tests stay as they were. */
 async function supportFiles({ tree, head }: GapDesk, guard: Case, before: Tree, changed: string[]): Promise<string[]> {
   if (guard.files[0] === findSettingsFile(tree)) return Object.keys((await readSettingsSource(tree))!.texts);
   const last = await git(tree.root, ['--literal-pathspecs', 'rev-list', '-1', head, '--', ...guard.files]);
   const [withCase] = await readCommits(tree.root, ['-1', last]);
   const together = new Set([...changed, ...withCase!.files]);
-  const candidates = differing(before, tree).filter(
+  const candidates = differingFiles(before, tree).filter(
     (file) => tree.files.has(file) && isTestFile(file) && (together.has(file) || !before.files.has(file)),
   );
   const texts = await readTexts(tree, candidates.filter(isCode));
@@ -188,7 +183,7 @@ export async function proveCase(desk: GapDesk, fix: Fix, guard: Case): Promise<V
   if (!base)
     return { refusal: 'The fix has no parent here to run the case on. In a shallow clone, fetch more history.' };
   const [before, after] = await Promise.all([commitTree(repository, base), commitTree(repository, fix.commit)]);
-  const changed = differing(before, after);
+  const changed = differingFiles(before, after);
   const fromHead = [...guard.files, ...(await supportFiles(desk, guard, before, changed))];
   const shown = await withWorktree(repository, fix.commit, async (checkout) => {
     if (guard.check) await linkDependencies(repository, checkout);

@@ -4,10 +4,9 @@ import { blockersOf } from '../../model/scan-result.ts';
 import { withoutBaseline } from '../../scanners/baseline.ts';
 import { scanTree, type ScanOptions } from '../../scanners/scan.ts';
 import { acceptSince, scanBase } from '../../scanners/since.ts';
-import { borrowDependencies } from '../../workspace/dependencies.ts';
+import { withWorktreeToScan } from '../../workspace/dependencies.ts';
 import { loadSettings } from '../../workspace/settings.ts';
-import { workingTree, type Tree } from '../../workspace/tree.ts';
-import { withWorktree } from '../../workspace/worktree.ts';
+import { differingFiles, workingTree, type Tree } from '../../workspace/tree.ts';
 import type { Change } from './change.ts';
 import { failedScan, type ScanRecord } from './scan-record.ts';
 
@@ -30,18 +29,13 @@ async function compare(change: Change, tree: Tree, options: ScanOptions & { sett
   return { version: 1, start, head, complete: true, problems: [], findings, withheld: 0, debt, maxDebtIncrease };
 }
 
-function hasSameFiles(a: Tree, b: Tree): boolean {
-  return a.files.size === b.files.size && [...a.files].every(([file, { hash }]) => b.files.get(file)?.hash === hash);
-}
-
 /** Scans both ends of a change under the settings of its base. This runs the change's own tool configs. */
 export async function scanChange(change: Change, progress?: (step: string) => void): Promise<ScanRecord> {
   const { repository, head, trees } = change;
   const options = { settings: await loadSettings(trees.base), progress };
   const working = await workingTree(repository);
-  if (hasSameFiles(working, trees.head)) return compare(change, working, options);
-  return withWorktree(repository, head, async (checkout) => {
-    await borrowDependencies(repository, checkout);
-    return compare(change, await workingTree(checkout), options);
-  });
+  if (differingFiles(working, trees.head).length === 0) return compare(change, working, options);
+  return withWorktreeToScan(repository, head, async (checkout) =>
+    compare(change, await workingTree(checkout), options),
+  );
 }

@@ -3,12 +3,12 @@ import { recordsOf, roundOf } from '../../model/gaps/ticket.ts';
 import { count, listOf } from '../../model/words.ts';
 import { readLocalTickets } from '../../store/local-gaps.ts';
 import { openState } from '../../store/state-branch.ts';
-import { readCommits } from '../../workspace/fix-commits.ts';
-import { findCommit } from '../../workspace/git.ts';
+import { findCommit, uncommittedPaths } from '../../workspace/git.ts';
+import { readCommits } from '../../workspace/history.ts';
 import { gapsWithLessons, readLessons, relevantLessons } from '../../workspace/lessons.ts';
 import { loadSettings } from '../../workspace/settings.ts';
 import type { Tree } from '../../workspace/tree.ts';
-import { debtText, findDebts, uncommittedPaths } from './owed.ts';
+import { debtText, findDebts } from './owed.ts';
 
 /** Commits whose files count as the work at hand, beside the uncommitted ones. */
 const RECENT_COMMITS = 5;
@@ -41,7 +41,7 @@ async function lessonsText(tree: Tree, folder: string, head: string | undefined)
   const lessons = await readLessons(tree, folder);
   if (lessons.length === 0) return '';
   const commits = head ? await readCommits(tree.root, [`-${RECENT_COMMITS}`, head]) : [];
-  const uncommitted = (await uncommittedPaths(tree.root)).slice(0, MAX_WORKED_ON);
+  const uncommitted = (await uncommittedPaths(tree.root)).slice(0, MAX_WORKED_ON).map(({ file }) => file);
   const committed = commits.flatMap(({ files }) => files).slice(0, MAX_WORKED_ON);
   const ordered = [uncommitted, committed].flatMap((files) => relevantLessons(lessons, files));
   let room = LESSONS_BUDGET;

@@ -1,16 +1,11 @@
 import { DAY } from '../../model/time.ts';
 import { listOf, shortCommit } from '../../model/words.ts';
 import { printable } from '../../reports/printable.ts';
-import {
-  isFixOfSource,
-  isGuard,
-  isSource,
-  readCommits,
-  saysFix,
-  type LoggedCommit,
-} from '../../workspace/fix-commits.ts';
-import { gitRecords, tryGit, type Repository } from '../../workspace/git.ts';
+import { isFixOfSource, isGuard, saysFix } from '../../workspace/fix-commits.ts';
+import { tryGit, uncommittedPaths, type Repository } from '../../workspace/git.ts';
+import { readCommits, type LoggedCommit } from '../../workspace/history.ts';
 import { isWithin } from '../../workspace/paths.ts';
+import { isSource } from '../../workspace/roles.ts';
 
 /** A fix made in this checkout, and what it still lacks. */
 export interface Debt {
@@ -28,11 +23,6 @@ async function ownSubjects(root: string): Promise<Set<string>> {
   return new Set(entries?.split('\n').flatMap((entry) => /^(?:commit|revert)[^:]*: (.*)/.exec(entry)?.[1] ?? []));
 }
 
-export async function uncommittedPaths(root: string): Promise<string[]> {
-  const records = await gitRecords(root, ['status', '--porcelain', '-z', '--no-renames', '--untracked-files=all']);
-  return records.map((record) => record.slice(3));
-}
-
 /** Newest first. A test or a lesson written with a fix or since, committed or not, settles it. */
 export async function findDebts({ root }: Repository, lessonsFolder: string): Promise<Debt[]> {
   const own = await ownSubjects(root);
@@ -46,7 +36,7 @@ export async function findDebts({ root }: Repository, lessonsFolder: string): Pr
     if (files.some(isGuard)) needs.delete('case');
     if (files.some((file) => isWithin(file, lessonsFolder))) needs.delete('lesson');
   };
-  settle(uncommitted);
+  settle(uncommitted.map(({ file }) => file));
   const debts: Debt[] = [];
   for (const fix of commits) {
     settle(fix.files);

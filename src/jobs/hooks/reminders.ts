@@ -1,8 +1,9 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { hashOf } from '../../model/hash.ts';
-import { readCommits, saysFix } from '../../workspace/fix-commits.ts';
+import { saysFix } from '../../workspace/fix-commits.ts';
 import { findCommit, type Repository } from '../../workspace/git.ts';
+import { readCommits } from '../../workspace/history.ts';
 import { loadSettings } from '../../workspace/settings.ts';
 import { workingTree } from '../../workspace/tree.ts';
 import { debtText, findDebts, type Debt } from './owed.ts';

@@ -1,4 +1,5 @@
 import { GATE_CHECKS } from '../../model/gate.ts';
+import { literalGlob } from '../../workspace/globs.ts';
 import { CONTRACT_FILE } from '../../workspace/risk-policy.ts';
 import { roleByPath } from '../../workspace/roles.ts';
 import type { Tree } from '../../workspace/tree.ts';
@@ -20,7 +21,7 @@ function starterContract(tree: Tree): string {
     $schema: './node_modules/entropy-gc/risk-policy.schema.json',
     version: '1',
     riskTierRules: {
-      high: [...folders].sort().map((folder) => `${folder.replace(/[()[\]{}*?!+@]/g, '\\$&')}/**`),
+      high: [...folders].sort().map((folder) => `${literalGlob(folder)}/**`),
       low: ['**'],
     },
     mergePolicy: { high: { requiredChecks: [], requireApproval: true }, low: { requiredChecks: [] } },

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
+import { shellWord } from '../../model/words.ts';
 import { installedFile } from '../../workspace/install.ts';
 import type { Tree } from '../../workspace/tree.ts';
 
@@ -10,8 +11,6 @@ export function entropyCommand({ root }: Tree): string {
   if (existsSync(path.join(root, LOCAL_BIN))) return LOCAL_BIN;
   return existsSync(path.join(root, '.pnp.cjs')) ? 'yarn entropy' : 'entropy';
 }
-
-export const shellWord = (word: string): string => `'${word.replaceAll("'", `'\\''`)}'`;
 
 /** Lines for a shell hook. One that is not committed may also name the copy of entropy that is running now. */
 export function hookLines(tree: Tree, args: string, { committed }: { committed: boolean }): string {

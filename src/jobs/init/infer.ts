@@ -1,10 +1,11 @@
 import { compareText, groupBy, memoize, sum } from '../../model/collections.ts';
 import { createArchitecture } from '../../workspace/architecture.ts';
+import { literalGlob } from '../../workspace/globs.ts';
 import { folderOf, foldersUp, joinPath, nameOf } from '../../workspace/paths.ts';
 import type { Edge, Project } from '../../workspace/project.ts';
 import { usualLayer, usualRank } from './conventions.ts';
 import { bestOrder, MAX_LAYERS } from './layer-order.ts';
-import { literal, shapeOf, type Shape } from './shapes.ts';
+import { shapeOf, type Shape } from './shapes.ts';
 
 export interface InferredLayer {
   name: string;
@@ -36,7 +37,7 @@ function inferDomains(project: Project, { features }: Shape, edges: readonly Edg
     (folder) => !/^(shared|types|config)$/.test(usualLayer(nameOf(folder)) ?? '') && nameOf(folder) !== 'providers',
   );
   if (chosen.length < 2) return [];
-  const domains = chosen.length === children.length ? [joinPath(literal(features), '*')] : chosen.map(literal);
+  const domains = chosen.length === children.length ? [joinPath(literalGlob(features), '*')] : chosen.map(literalGlob);
   const { domainOf, breaksBoundary } = createArchitecture({ ...project.settings, domains }, project.tree);
   const inside = edges.filter(({ from }) => domainOf(from));
   const crossings = inside.filter(({ from, to }) => breaksBoundary(from, to!)).length;

@@ -1,4 +1,5 @@
 import { groupBy } from '../../model/collections.ts';
+import { literalGlob } from '../../workspace/globs.ts';
 import { folderOf, isWithin, joinPath, nameOf, withoutCodeExtension } from '../../workspace/paths.ts';
 import type { Project } from '../../workspace/project.ts';
 import { HOLDS_FEATURES, usualLayer } from './conventions.ts';
@@ -20,13 +21,10 @@ export interface Shape {
   features?: string;
 }
 
-/** A path as a glob that matches only it: Next.js folders have brackets and parentheses in their names. */
-export const literal = (folder: string): string => folder.replace(/[()[\]{}*?!|\\]/g, '\\$&');
-
 const wholeFolder = (name: string, folder: string, word = name): Placement => ({
   name,
   word,
-  glob: `${literal(folder)}/**`,
+  glob: `${literalGlob(folder)}/**`,
 });
 
 /** The parts of a path below a folder. */
@@ -109,9 +107,9 @@ function folders(project: Project, files: readonly string[]): Shape {
   function place(file: string): Placement | undefined {
     if (!isWithin(file, root)) return undefined;
     const [first = '', ...rest] = below(root, file);
-    if (rest.length === 0) return children.length < 2 ? layerWithin(literal(root), [first]) : undefined;
+    if (rest.length === 0) return children.length < 2 ? layerWithin(literalGlob(root), [first]) : undefined;
     if (layered && (features === root ? !isCommon(first) : first === container)) {
-      return layerWithin(joinPath(literal(features), '*'), below(features, file).slice(1));
+      return layerWithin(joinPath(literalGlob(features), '*'), below(features, file).slice(1));
     }
     // Beside layered features, src/types/ belongs with their types/ folders.
     const name = layered && usualLayer(first) !== 'shared' ? (usualLayer(first) ?? first) : first;

@@ -1,8 +1,7 @@
 import type { Settings } from '../../config/schema.ts';
 import type { GitHub } from '../../github/client.ts';
 import { UserError } from '../../model/errors.ts';
-import { resolveCommit, type Repository } from '../../workspace/git.ts';
-import { isAncestor } from '../../workspace/own-branches.ts';
+import { isAncestor, resolveCommit, type Repository } from '../../workspace/git.ts';
 import type { PullDesk } from './desk.ts';
 
 /**

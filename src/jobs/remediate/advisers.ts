@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import type { Failure } from '../../model/remediation.ts';
 import { listOf } from '../../model/words.ts';
 import { changedFiles, patchBetween } from '../../refactors/commits.ts';
-import { withEmptyFolder } from './agent.ts';
+import { withScratchFolder } from '../../workspace/scratch.ts';
 import { ask, askAtDesk, HandOver, recordStep, type Workshop } from './workshop.ts';
 
 /** Models put their lines in lists and in bold. */
@@ -50,7 +50,7 @@ export async function review(shop: Workshop, command: string, tree: string): Pro
       { cause: 'review-rejected', message: 'The reviewer rejected the change.', detail: answer.slice(-MAX_ANSWER) },
     ];
   };
-  const failures = await recordStep(shop.steps, { role: 'reviewer', command }, () => withEmptyFolder(judge));
+  const failures = await recordStep(shop.steps, { role: 'reviewer', command }, () => withScratchFolder('empty', judge));
   if (failures.every(({ cause }) => cause === 'review-rejected')) return failures;
   throw new HandOver('The reviewer failed.');
 }

@@ -1,11 +1,12 @@
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { devNull, tmpdir } from 'node:os';
+import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { devNull } from 'node:os';
 import path from 'node:path';
 import type { Settings } from '../../config/schema.ts';
 import type { AgentRole, Failure } from '../../model/remediation.ts';
 import { runCommand, type CommandResult } from '../../workspace/commands.ts';
 import { git, type Repository } from '../../workspace/git.ts';
 import { OUR_IDENTITY } from '../../workspace/own-branches.ts';
+import { withScratchFolder } from '../../workspace/scratch.ts';
 
 export interface AgentCall {
   role: AgentRole;
@@ -15,17 +16,12 @@ export interface AgentCall {
   timeoutSeconds: number;
 }
 
-export async function withEmptyFolder<Result>(work: (dir: string) => Promise<Result>): Promise<Result> {
-  const dir = mkdtempSync(path.join(tmpdir(), 'entropy-empty-'));
-  return work(dir).finally(() => rmSync(dir, { recursive: true, force: true }));
-}
-
 /** The agent keeps its home folder, where its own login is, but neither git nor `gh` looks there for theirs. */
 export function runAgent(
   cwd: string,
   { role, command, prompt, settings, timeoutSeconds }: AgentCall,
 ): Promise<CommandResult> {
-  return withEmptyFolder((empty) =>
+  return withScratchFolder('empty', (empty) =>
     runCommand(command, {
       cwd,
       timeoutSeconds,

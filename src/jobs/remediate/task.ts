@@ -2,10 +2,10 @@ import type { Finding } from '../../model/finding.ts';
 import type { Gap } from '../../model/gaps/gap.ts';
 import { referTo } from '../../model/gaps/tracker.ts';
 import type { ReviewFinding } from '../../model/review.ts';
-import { isTestFile } from '../../workspace/fix-commits.ts';
 import { globMatcher } from '../../workspace/globs.ts';
 import { folderOf, isWithin } from '../../workspace/paths.ts';
 import type { Project } from '../../workspace/project.ts';
+import { isTestFile } from '../../workspace/roles.ts';
 
 /** A piece of work for an agent. */
 export interface Task {

@@ -6,7 +6,7 @@ import { findPriorities } from '../../scanners/history/priorities.ts';
 import type { Analysis } from '../../scanners/scan.ts';
 import { readScoreHistory } from '../../store/score-history.ts';
 import type { State } from '../../store/state-branch.ts';
-import { gitRecords } from '../../workspace/git.ts';
+import { uncommittedPaths } from '../../workspace/git.ts';
 import { recordsUpTo, toRecord } from '../score/measure.ts';
 
 /** A scan of the working tree, set beside its history. */
@@ -26,14 +26,15 @@ export async function readStanding({ project, result }: Analysis, state: State, 
   const { score } = result;
   const findings = everyFinding(result);
   const [changes, records] = await Promise.all([
-    gitRecords(tree.root, ['status', '--porcelain', '-z', '--no-renames', '--untracked-files=all']),
+    uncommittedPaths(tree.root),
     readScoreHistory(state).then((history) => recordsUpTo(tree.root, history, head)),
   ]);
   // A report or badge that lies untracked beside the code is no change to it.
   const flagged = new Set(findings.map(({ file }) => file));
-  const matters = (change: string, file: string): boolean =>
-    !change.startsWith('??') || project.modules.has(file) || flagged.has(file);
-  const edited = new Set(changes.filter((change) => matters(change, change.slice(3))).map((change) => change.slice(3)));
+  const relevant = changes.filter(
+    ({ file, untracked }) => !untracked || project.modules.has(file) || flagged.has(file),
+  );
+  const edited = new Set(relevant.map(({ file }) => file));
   if (!score) return { head, edited, findings, trend: records };
 
   const earlier = edited.size > 0 ? records : records.filter(({ commit }) => commit !== head);

@@ -3,10 +3,10 @@ import type { NightReport } from '../../model/night.ts';
 import { everyFinding } from '../../model/scan-result.ts';
 import { findPriorities } from '../../scanners/history/priorities.ts';
 import { analyse, type Analysis } from '../../scanners/scan.ts';
-import { borrowDependencies } from '../../workspace/dependencies.ts';
+import { withWorktreeToScan } from '../../workspace/dependencies.ts';
 import type { Repository } from '../../workspace/git.ts';
 import { withLock } from '../../workspace/lock.ts';
-import { clearAbandonedWorktrees, withWorktree } from '../../workspace/worktree.ts';
+import { clearAbandonedWorktrees } from '../../workspace/worktree.ts';
 import { withRepairs } from '../remediate/nightly.ts';
 import { recordScore } from '../score/record.ts';
 import { tendGaps } from './gap-step.ts';
@@ -37,8 +37,7 @@ async function withScan(
   const { repository, base, settings, progress } = night;
   await beforeScan?.();
   progress('Preparing a worktree');
-  return withWorktree(repository, base, async (checkout) => {
-    await borrowDependencies(repository, checkout);
+  return withWorktreeToScan(repository, base, async (checkout) => {
     const scan = await analyse(checkout, { settings, progress });
     const report = await work(scan);
     await afterScan?.(scan);

@@ -1,7 +1,8 @@
 import { groupBy } from '../../model/collections.ts';
 import type { Finding, Place } from '../../model/finding.ts';
 import { DAY_SECONDS } from '../../model/time.ts';
-import { blamer, readHistory } from '../../workspace/history.ts';
+import { blamer } from '../../workspace/blame.ts';
+import { readHistory } from '../../workspace/history.ts';
 
 /** When the wait for a fix ends, in seconds; nothing when it need not wait. `files` are those that it would change. */
 export type WaitOf = (finding: Finding, files: readonly string[]) => number | undefined;

@@ -8,10 +8,9 @@ import { count, shortCommit } from '../../model/words.ts';
 import { scanRepository } from '../../scanners/scan.ts';
 import { readScoreHistory, scoreHistoryFile } from '../../store/score-history.ts';
 import type { State } from '../../store/state-branch.ts';
-import { borrowDependencies } from '../../workspace/dependencies.ts';
+import { withWorktreeToScan } from '../../workspace/dependencies.ts';
 import { git, GitError, type Repository } from '../../workspace/git.ts';
 import { isShallow } from '../../workspace/history.ts';
-import { withWorktree } from '../../workspace/worktree.ts';
 import { toRecord } from './measure.ts';
 
 const YEAR_SECONDS = 365 * DAY_SECONDS;
@@ -57,7 +56,6 @@ export async function backfill(
   const wanted = (await sampleCommits(repository.root, samples)).filter((commit) => !recorded.has(commit));
   const skipped: string[] = [];
   const scoreAll = async (checkout: Repository): Promise<void> => {
-    await borrowDependencies(repository, checkout);
     for (const [index, commit] of wanted.entries()) {
       progress(`Scoring ${shortCommit(commit)}, ${index + 1} of ${wanted.length}`);
       const score = await scoreCommit(checkout, commit, settings);
@@ -72,7 +70,7 @@ export async function backfill(
       );
     }
   };
-  if (wanted.length > 0) await withWorktree(repository, 'HEAD', scoreAll);
+  if (wanted.length > 0) await withWorktreeToScan(repository, 'HEAD', scoreAll);
   const shallow = (await isShallow(repository.root))
     ? ['This clone is shallow: "git fetch --unshallow" gets more.']
     : [];

@@ -1,5 +1,4 @@
-import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import type { ICruiseResult } from 'dependency-cruiser';
 import type { Settings } from '../../config/schema.ts';
@@ -11,6 +10,7 @@ import { packageFile } from '../../workspace/install.ts';
 import { runCommand } from '../../workspace/commands.ts';
 import { folderOf, isCode, isWithin, joinPath, nameOf } from '../../workspace/paths.ts';
 import { isMaintained, roleByPath } from '../../workspace/roles.ts';
+import { withScratchFolder } from '../../workspace/scratch.ts';
 import { readText, type Tree } from '../../workspace/tree.ts';
 
 /** A broken rule, with its paths relative to the repository. */
@@ -55,8 +55,7 @@ async function targetsOf(tree: Tree, dir: string): Promise<string[]> {
 async function runCruiser(tree: Tree, config: string, settings: Settings): Promise<ICruiseResult> {
   const dir = folderOf(config);
   const bin = packageFile('dependency-cruiser', 'bin/dependency-cruise.mjs');
-  const scratch = mkdtempSync(path.join(tmpdir(), 'entropy-depcruise-'));
-  try {
+  return withScratchFolder('depcruise', async (scratch) => {
     const report = path.join(scratch, 'report.json');
     const known = tree.files.has(joinPath(dir, KNOWN_VIOLATIONS)) ? ['--ignore-known', KNOWN_VIOLATIONS] : [];
     const options = [
@@ -79,9 +78,7 @@ async function runCruiser(tree: Tree, config: string, settings: Settings): Promi
     const result = JSON.parse(readFileSync(report, 'utf8')) as ICruiseResult;
     if (result.summary.totalCruised === 0) throw new Error('it found no modules to check');
     return result;
-  } finally {
-    rmSync(scratch, { recursive: true, force: true });
-  }
+  });
 }
 
 function readViolations({ summary, modules }: ICruiseResult, config: string, installed: boolean): Cruise {

@@ -5,7 +5,8 @@ import type { Finding, Place } from '../../model/finding.ts';
 import { hashOf } from '../../model/hash.ts';
 import type { Occurrence, Spread } from '../../model/priorities.ts';
 import { DAY_SECONDS, isoTime } from '../../model/time.ts';
-import { ageOf, blamer, readHistory, type Author, type Commit } from '../../workspace/history.ts';
+import { ageOf, blamer, type Author } from '../../workspace/blame.ts';
+import { readHistory, type Commit } from '../../workspace/history.ts';
 import { patternsOf, type Pattern } from './patterns.ts';
 
 /** The commits made from `since` to `until`, both in seconds. */

@@ -4,7 +4,8 @@ import { UserError } from '../../../model/errors.ts';
 import { hashOf } from '../../../model/hash.ts';
 import { listOf, shortCommit } from '../../../model/words.ts';
 import { runCommand } from '../../../workspace/commands.ts';
-import { git, gitRecords, resolveCommit, tryGit, type Repository } from '../../../workspace/git.ts';
+import { resolveCommit, tryGit, uncommittedPaths, type Repository } from '../../../workspace/git.ts';
+import { commitTime } from '../../../workspace/history.ts';
 import { loadSettings } from '../../../workspace/settings.ts';
 import { commitTree } from '../../../workspace/tree.ts';
 import { redact } from '../../redact.ts';
@@ -23,9 +24,9 @@ export interface CaptureOptions {
 
 /** When this checkout got its present commit: no earlier run can be about it. */
 async function headSince(root: string): Promise<number> {
-  const committed = await git(root, ['log', '-1', '--no-show-signature', '--format=%ct']);
+  const committed = (await commitTime(root, 'HEAD')) ?? 0;
   const arrived = await tryGit(root, ['log', '-g', '-1', '--no-show-signature', '--date=unix', '--format=%gd']);
-  return 1000 * Math.max(Number(committed), Number(/\d+/.exec(arrived ?? '')?.[0] ?? 0));
+  return 1000 * Math.max(committed, Number(/\d+/.exec(arrived ?? '')?.[0] ?? 0));
 }
 
 async function fromPlaywright(root: string, report: string, head: string): Promise<CapturedFlow[]> {
@@ -77,9 +78,9 @@ async function store(dir: string, flow: CapturedFlow, index: number): Promise<Fl
 
 async function requireCommitted(root: string, head: string): Promise<void> {
   if ((await resolveCommit(root, 'HEAD')) !== head) throw new UserError('HEAD moved during the run. Capture it again.');
-  const edited = await gitRecords(root, ['status', '--porcelain', '-z', '--no-renames', '--untracked-files=no']);
+  const edited = (await uncommittedPaths(root)).filter(({ untracked }) => !untracked);
   if (edited.length === 0) return;
-  const files = listOf(edited.map((record) => record.slice(3)));
+  const files = listOf(edited.map(({ file }) => file));
   throw new UserError(`Evidence is about a commit, and ${files} differs from HEAD. Commit or stash first.`);
 }
 
