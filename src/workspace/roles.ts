@@ -18,10 +18,9 @@ const ANY_FILE: [Role, RegExp][] = [
 const CODE: [Role, RegExp][] = [
   ['declaration', /\.d\.([\w-]+\.)?[cm]?ts$/],
   ['test', /[._-](test|tests|spec|e2e|e2e-spec|test-d|cy|bench|stories|story)\.\w+$|(^|\/)(test|tests|spec)\.\w+$/i],
-  [
-    'test',
-    inFolder('__tests?__|__mocks__|tests?|spec|e2e|cypress|playwright|test-d|([\\w-]+[-_])tests?|tests?[-_][\\w-]+'),
-  ],
+  ['test', inFolder('__tests?__|__mocks__|tests?|e2e|cypress|playwright|test-d|([\\w-]+[-_])tests?|tests?[-_][\\w-]+')],
+  // A workspace package called spec holds a specification.
+  ['test', inFolder('(?<!(^|/)(packages|libs)/)spec')],
   ['test', /(^|\/)(setup-?tests?|tests?[-_.]?(setup|utils?|helpers?|support)|(jest|vitest)[-.]setup)[^/]*$/i],
   ['config', /[.-](config|conf)(\.[\w-]+)?\.\w+$(?<!(^|\/)(src|lib|app)\/.*)|(^|\/)\.[^/]+$/],
   ['config', /(^|\/)((gulp|grunt|danger|knex|plop)file(\.babel)?|knip|vitest\.workspace|webpack\.[\w.-]+)\.\w+$/i],

@@ -38,7 +38,7 @@ checkTables(
         ],
         'a file that moved': [
           { [file]: '[a](Moved.md)', 'docs/moved.md': '' },
-          { fix: having('/docs/moved.md, point it there') },
+          { fix: having('/docs/moved.md, write docs/moved.md.') },
         ],
         'images, references and HTML': ['![a](a.png)\n\n[b]: b.md\n\n<img src="c.svg">', 'a.png', 'b.md', 'c.svg'],
         anchors: [

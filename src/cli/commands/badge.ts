@@ -24,7 +24,7 @@ async function writeBadge(dir: string, { out }: { out?: string }): Promise<void>
 
 export function define(command: Command): void {
   command
-    .argument('[dir]', 'a folder of the repository', '.')
+    .argument('[dir]', 'any folder of the repository', '.')
     .option('-o, --out <path>', 'the SVG file, or its folder; the JSON goes beside it (default: entropy-badge.svg)')
     .action(writeBadge);
   addExamples(command, 'entropy badge', 'entropy badge --out docs/badge.svg');

@@ -16,16 +16,17 @@ function render({ checks, harness }: Diagnosis): string {
   return [...lines, '', ...rating, `Next: ${harness.next}`].map(printable).join('\n');
 }
 
-async function doctor(options: { format: string; publish?: boolean }): Promise<void> {
+async function doctor(dir: string, options: { format: string; publish?: boolean }): Promise<void> {
   const { openRepository } = await import('../../workspace/git.ts');
   const { diagnose } = await import('../../jobs/doctor/doctor.ts');
-  const diagnosis = await diagnose(await openRepository('.'), options);
+  const diagnosis = await diagnose(await openRepository(dir), options);
   if (options.format === 'json') printJson(diagnosis);
   else print(render(diagnosis));
   if (diagnosis.checks.some(({ status }) => status === 'fault')) process.exitCode = 1;
 }
 
 export function define(command: Command): void {
+  command.argument('[dir]', 'any folder of the repository', '.');
   command.option('--publish', 'also try the GitHub token, and read the gaps from issues; nothing is written');
   command.addOption(formatOption(['text', 'json']));
   addExamples(command, 'entropy doctor', 'entropy doctor --publish --format json').action(doctor);

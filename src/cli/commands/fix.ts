@@ -35,6 +35,6 @@ export function define(command: Command): void {
       ...typed.split(','),
     ])
     .option('--all', 'list every finding, fixed or left')
-    .addOption(formatOption(['terminal', 'json']));
+    .addOption(formatOption(['text', 'json']));
   addExamples(command, 'entropy fix --dry-run', 'entropy fix --rule dead/export src/billing').action(fix);
 }

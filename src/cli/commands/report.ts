@@ -35,7 +35,7 @@ async function writeReport(dir: string, options: Options, command: Command): Pro
 
 export function define(command: Command): void {
   command
-    .argument('[dir]', 'a folder of the repository', '.')
+    .argument('[dir]', 'any folder of the repository', '.')
     .addOption(formatOption(['html', 'markdown']))
     .option('-o, --out <file>', 'where to write, or - to print (default: entropy-report.html; Markdown is printed)')
     .addOption(

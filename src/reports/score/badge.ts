@@ -26,7 +26,8 @@ export interface BadgePlaces {
 }
 
 /** The Markdown to paste, each form with when to use it. */
-export function badgeSnippets({ file, branch, webUrl = 'https://github.com/OWNER/NAME' }: BadgePlaces): string {
+export function badgeSnippets({ file, branch, webUrl: known }: BadgePlaces): string {
+  const webUrl = known ?? 'https://github.com/OWNER/NAME';
   const image = (source: string): string => `![entropy score](${source})`;
   const linked = (source: string): string => `[${image(source)}](${webUrl}/blob/${branch}/QUALITY_SCORE.md)`;
   const raw = webUrl.startsWith('https://github.com/')
@@ -40,5 +41,6 @@ export function badgeSnippets({ file, branch, webUrl = 'https://github.com/OWNER
     codeBlock(linked(`${webUrl}/blob/${branch}/badge.svg?raw=true`), 'md'),
     'Any host, once you commit the file; run "entropy badge" to refresh it:',
     codeBlock(image(urlPath(file)), 'md'),
+    known ? '' : 'This clone has no origin on GitHub, so fill in OWNER and NAME yourself.',
   );
 }

@@ -89,7 +89,7 @@ function checkLink(context: ProjectContext<Page>, file: string, link: Link): voi
   const target = targetOf(paths, file, path);
   if (isMissing(paths, file, path, target)) {
     const message = `The link to ${path} is dead: there is no ${target}.`;
-    const fix = repairHint(paths, target, 'link');
+    const fix = repairHint(paths, target, file);
     context.report({ file, line, column, symbol: path, message, fix, remedy: { kind: 'relink', target, start, end } });
     return;
   }

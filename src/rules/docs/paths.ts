@@ -1,4 +1,5 @@
 /** What the `docs/` rules know of the repository's paths. */
+import { posix } from 'node:path';
 import { append } from '../../model/collections.ts';
 import { globMatcher } from '../../workspace/globs.ts';
 import { folderOf, foldersUp, isWithin, joinPath, nameOf } from '../../workspace/paths.ts';
@@ -61,9 +62,13 @@ export function pathsIn(context: ProjectContext): KnownPaths {
   return known.get(context.project)!;
 }
 
-/** Names the file that was probably meant. */
-export function repairHint(paths: KnownPaths, missing: string, what: string): string {
+/** Names the file that was probably meant and, for a link, how to write it from the document `linkFrom`. */
+export function repairHint(paths: KnownPaths, missing: string, linkFrom?: string): string {
+  const what = linkFrom ? 'link' : 'mention';
   const [only, ...others] = paths.named(nameOf(missing));
-  if (only && others.length === 0) return `If it means ${only}, point it there. Otherwise remove the ${what}.`;
+  if (only && others.length === 0) {
+    const spelled = linkFrom ? posix.relative(`/${folderOf(linkFrom)}`, `/${only}`) || '.' : only;
+    return `If it means ${only}, ${spelled === only ? 'point it there' : `write ${spelled}`}. Otherwise remove the ${what}.`;
+  }
   return `Point it at what took its place ("git log -- ${missing}" may tell), or remove the ${what}.`;
 }

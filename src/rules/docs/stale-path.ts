@@ -71,7 +71,7 @@ export const stalePath: Rule<Mention> = {
         column,
         symbol: path,
         message: `It names ${path}, which does not exist.`,
-        fix: repairHint(paths, target, 'mention'),
+        fix: repairHint(paths, target),
         remedy: { kind: 'relink', target, start, end: start + path.length },
       });
     }
