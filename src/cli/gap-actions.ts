@@ -12,6 +12,7 @@ import { countsLine, renderActions, renderGap, renderGaps } from '../reports/gap
 import { printable } from '../reports/printable.ts';
 import { openRepository, type Repository } from '../workspace/git.ts';
 import { toRepositoryPath } from '../workspace/paths.ts';
+import { connect } from './connect.ts';
 import { print, printJson, withProgress } from './output.ts';
 
 interface Common {
@@ -21,7 +22,7 @@ interface Common {
 
 async function locate({ publish }: Common): Promise<[Repository, DeskOptions]> {
   const repository = await openRepository('.');
-  return [repository, publish ? { github: await (await import('../github/client.ts')).connectGitHub(repository) } : {}];
+  return [repository, publish ? { github: await connect(repository) } : {}];
 }
 
 const reading = async (options: Common): Promise<GapDesk> => openGapDesk(...(await locate(options)));

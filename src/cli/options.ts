@@ -1,4 +1,4 @@
-import { InvalidArgumentError, Option, type Command } from 'commander';
+import { Argument, InvalidArgumentError, Option, type Command } from 'commander';
 
 /** `--format`, in any letter case. The first choice is the default. */
 export function formatOption(choices: readonly string[]): Option {
@@ -34,3 +34,20 @@ export function pullOption(description: string): Option {
     throw new InvalidArgumentError("Give the pull request's number.");
   });
 }
+
+export function wholeNumberBetween(min: number, max: number): (typed: string) => number {
+  return (typed) => {
+    const value = numberBetween(min, max)(typed);
+    if (Number.isInteger(value)) return value;
+    throw new InvalidArgumentError('Give a whole number.');
+  };
+}
+
+/** A parser for an option that may be repeated, or given a list with commas. */
+export function addNames(typed: string, earlier: string[] = []): string[] {
+  return [...earlier, ...typed.split(/[\s,]+/).filter(Boolean)];
+}
+
+export const dirArgument = (): Argument => new Argument('[dir]', 'any folder of the repository').default('.');
+
+export const cacheOption = (): Option => new Option('--no-cache', 'neither read nor write the cache');

@@ -16,3 +16,11 @@ export async function withProgress<Result>(
   };
   return work(show).finally(() => show(''));
 }
+
+/** A terminal gets colour unless NO_COLOR is set; a pipe only with FORCE_COLOR. */
+export function wantsColor(): boolean {
+  const { NO_COLOR, FORCE_COLOR } = process.env;
+  if (NO_COLOR) return false;
+  if (FORCE_COLOR) return !['0', 'false'].includes(FORCE_COLOR);
+  return Boolean(process.stdout.isTTY) && process.env['TERM'] !== 'dumb';
+}

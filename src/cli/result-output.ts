@@ -3,7 +3,7 @@ import type { LintResult } from '../model/scan-result.ts';
 import { renderResult, RESULT_FORMATS, type ResultFormat } from '../reports/result.ts';
 import type { Tree } from '../workspace/tree.ts';
 import { formatOption } from './options.ts';
-import { print } from './output.ts';
+import { print, wantsColor } from './output.ts';
 
 export interface ResultOptions {
   format: ResultFormat;
@@ -15,14 +15,6 @@ export function addResultOptions(command: Command): Command {
   return command
     .addOption(formatOption(RESULT_FORMATS))
     .option('--all', 'show every finding, not the first of each rule');
-}
-
-/** A terminal gets colour unless NO_COLOR is set; a pipe only with FORCE_COLOR. */
-export function wantsColor(): boolean {
-  const { NO_COLOR, FORCE_COLOR } = process.env;
-  if (NO_COLOR) return false;
-  if (FORCE_COLOR) return !['0', 'false'].includes(FORCE_COLOR);
-  return Boolean(process.stdout.isTTY) && process.env['TERM'] !== 'dumb';
 }
 
 export async function printResult(result: LintResult, tree: Tree, { format, all }: ResultOptions): Promise<void> {

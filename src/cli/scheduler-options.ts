@@ -1,15 +1,7 @@
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { numberBetween } from './options.ts';
-
-export function wholeNumberBetween(min: number, max: number): (typed: string) => number {
-  return (typed) => {
-    const value = numberBetween(min, max)(typed);
-    if (Number.isInteger(value)) return value;
-    throw new InvalidArgumentError('Give a whole number.');
-  };
-}
+import { numberBetween, wholeNumberBetween } from './options.ts';
 
 function parsePrefix(typed: string): string {
   if (/^[\w.{}-]+$/.test(typed)) return typed;

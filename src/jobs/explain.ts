@@ -6,7 +6,7 @@ import { UserError } from '../model/errors.ts';
 import type { Finding } from '../model/finding.ts';
 import { everyFinding } from '../model/scan-result.ts';
 import type { RuleCard } from '../reports/explanation.ts';
-import { ruleSetOf } from '../scanners/rule-set.ts';
+import { plainRuleName, ruleSetOf } from '../scanners/rule-set.ts';
 import { scanTree, type ScanOptions } from '../scanners/scan.ts';
 import { openRepository } from '../workspace/git.ts';
 import { toRepositoryPath } from '../workspace/paths.ts';
@@ -30,10 +30,7 @@ async function ruleCards(tree: Tree | undefined): Promise<RuleCard[]> {
 
 /** A whole id, its last part, or a family with or without `/*`. */
 function rulesNamed(rules: readonly RuleCard[], subject: string): RuleCard[] {
-  const name = subject
-    .trim()
-    .toLowerCase()
-    .replace(/\/\*?$/, '');
+  const name = plainRuleName(subject);
   return rules.filter(({ id }) => [id, ...id.split('/')].some((part) => part.toLowerCase() === name));
 }
 

@@ -7,7 +7,7 @@ import { UserError } from '../model/errors.ts';
 import type { Finding } from '../model/finding.ts';
 import { findingsWithRemedy } from '../refactors/fixable.ts';
 import { filesAt } from '../scanners/lint/lint.ts';
-import { ruleSetOf } from '../scanners/rule-set.ts';
+import { plainRuleName, ruleSetOf } from '../scanners/rule-set.ts';
 import { analyse } from '../scanners/scan.ts';
 import { openRepository } from '../workspace/git.ts';
 
@@ -20,16 +20,10 @@ export interface FixRequest {
   progress?: (step: string) => void;
 }
 
-/** Takes `dead/export`, and a family as `dead`, `dead/` or `dead/*`, in any letter case. */
 function ruleMatcher(typed: readonly string[], settings: Settings): (finding: Finding) => boolean {
-  const ids = typed.map((id) =>
-    id
-      .trim()
-      .toLowerCase()
-      .replace(/\/\*?$/, ''),
-  );
+  const ids = typed.map(plainRuleName);
   const covers = (id: string, rule: string): boolean => `${rule.toLowerCase()}/`.startsWith(`${id}/`);
-  const known = [...ruleSetOf(settings).all.map(({ id }) => id), ...settings.custom.map(({ id }) => `custom/${id}`)];
+  const known = ruleSetOf(settings).all.map(({ id }) => id);
   const unknown = ids.find((id) => !known.some((rule) => covers(id, rule)));
   if (unknown !== undefined) {
     throw new UserError(

@@ -1,4 +1,4 @@
-import pc from 'picocolors';
+import picocolors from 'picocolors';
 import type { GateResult } from '../model/gate.ts';
 import { clip, count, shortCommit } from '../model/words.ts';
 import { bulletList, escapeMarkdown, paragraphs } from './markdown-text.ts';
@@ -36,11 +36,12 @@ function sections(result: GateResult): [string, string[]][] {
   return all.filter(([, lines]) => lines.length > 0);
 }
 
-export function renderGateText(result: GateResult): string {
-  const paint = result.verdict === 'pass' ? pc.green : pc.red;
+export function renderGateText(result: GateResult, color: boolean): string {
+  const colors = picocolors.createColors(color);
+  const paint = result.verdict === 'pass' ? colors.green : colors.red;
   return paragraphs(
-    `${paint(pc.bold(printable(gateHeadline(result))))}\n${printable(facts(result))}`,
-    ...sections(result).map(([heading, lines]) => `${pc.bold(heading)}\n${bulletList(lines.map(printable))}`),
+    `${paint(colors.bold(printable(gateHeadline(result))))}\n${printable(facts(result))}`,
+    ...sections(result).map(([heading, lines]) => `${colors.bold(heading)}\n${bulletList(lines.map(printable))}`),
   );
 }
 

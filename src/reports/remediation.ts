@@ -1,7 +1,8 @@
-import pc from 'picocolors';
+import picocolors from 'picocolors';
 import type { AttemptReport, AttemptStep, AttemptTally, PastAttempt } from '../model/remediation.ts';
 import { dayOf } from '../model/time.ts';
 import { count } from '../model/words.ts';
+import type { Colors } from './findings/terminal.ts';
 import { bulletList, escapeMarkdown, inlineCode, markdownTable, paragraphs } from './markdown-text.ts';
 import { printable } from './printable.ts';
 
@@ -42,12 +43,13 @@ const lastLines = (output: string): string[] =>
     .slice(-OUTPUT_LINES)
     .map((line) => `  ${printable(line)}`);
 
-function ending({ outcome, stopped, branch, pullRequest }: AttemptReport): string {
-  if (outcome === 'handed-over') return `${pc.red('Handed over to you.')} ${printable(stopped ?? '')}`;
-  return `${pc.green('Repaired')}: ${pullRequest ?? `the change is on the branch ${branch}`}`;
+function ending({ outcome, stopped, branch, pullRequest }: AttemptReport, colors: Colors): string {
+  if (outcome === 'handed-over') return `${colors.red('Handed over to you.')} ${printable(stopped ?? '')}`;
+  return `${colors.green('Repaired')}: ${pullRequest ?? `the change is on the branch ${branch}`}`;
 }
 
-export function renderAttemptText(report: AttemptReport): string {
+export function renderAttemptText(report: AttemptReport, color: boolean): string {
+  const colors = picocolors.createColors(color);
   const steps = report.steps.flatMap((step) => [
     `  ${step.role} (${step.seconds} s): ${outcomeOf(step)}`,
     ...step.failures.map(({ message }) => `    ${printable(message)}`),
@@ -55,15 +57,16 @@ export function renderAttemptText(report: AttemptReport): string {
   const criteria = report.criteria.map(({ text, met }) => `  ${met ? 'met      ' : 'not shown'}  ${printable(text)}`);
   const deletions = report.deletions.map((line) => `  ${printable(line)}`);
   return paragraphs(
-    [pc.bold(printable(report.task.title)), ...steps].join('\n'),
-    [pc.bold('Acceptance criteria'), ...criteria].join('\n'),
-    deletions.length > 0 && [pc.bold('Deletions to review'), ...deletions].join('\n'),
-    report.output && [pc.bold('Last output'), ...lastLines(report.output)].join('\n'),
-    ending(report),
+    [colors.bold(printable(report.task.title)), ...steps].join('\n'),
+    [colors.bold('Acceptance criteria'), ...criteria].join('\n'),
+    deletions.length > 0 && [colors.bold('Deletions to review'), ...deletions].join('\n'),
+    report.output && [colors.bold('Last output'), ...lastLines(report.output)].join('\n'),
+    ending(report, colors),
   );
 }
 
-export function renderAttemptHistory(reports: readonly PastAttempt[], tally: AttemptTally): string {
+export function renderAttemptHistory(reports: readonly PastAttempt[], tally: AttemptTally, color: boolean): string {
+  const colors = picocolors.createColors(color);
   if (reports.length === 0) return 'No repair has been attempted yet.';
   const causes = Object.entries(tally.causes).map(([cause, tries]) => printable(`${cause}: ${tries}`));
   const recent = reports
@@ -71,7 +74,7 @@ export function renderAttemptHistory(reports: readonly PastAttempt[], tally: Att
     .map(({ startedAt, outcome, task }) => printable(`${dayOf(startedAt)} ${outcome}: ${task.title}`));
   return paragraphs(
     `${count(tally.attempts, 'attempt')}, ${tally.repaired} repaired.`,
-    causes.length > 0 && `${pc.bold('Failed tries by cause')}\n${bulletList(causes)}`,
-    `${pc.bold('Latest')}\n${bulletList(recent.reverse())}`,
+    causes.length > 0 && `${colors.bold('Failed tries by cause')}\n${bulletList(causes)}`,
+    `${colors.bold('Latest')}\n${bulletList(recent.reverse())}`,
   );
 }

@@ -42,3 +42,11 @@ export async function checkRuleIds(settings: Settings, ruleSet: RuleSet, file = 
     ) || ' "entropy explain" lists the rules.';
   throw new UserError(`${file}: rules: There is no rule "${unknown}".${hint}`);
 }
+
+/** Takes `dead/export`, and a family as `dead`, `dead/` or `dead/*`, in any letter case. */
+export function plainRuleName(typed: string): string {
+  return typed
+    .trim()
+    .toLowerCase()
+    .replace(/\/\*?$/, '');
+}

@@ -1,17 +1,17 @@
 import type { Command } from 'commander';
 import { UserError } from '../../model/errors.ts';
 import { openRepository } from '../../workspace/git.ts';
-import { addExamples } from '../options.ts';
+import { addExamples, cacheOption, dirArgument } from '../options.ts';
 import { writeOutput } from '../output-file.ts';
 import { print, withProgress } from '../output.ts';
 
-async function writeBadge(dir: string, { out }: { out?: string }): Promise<void> {
+async function writeBadge(dir: string, { out, cache }: { out?: string; cache: boolean }): Promise<void> {
   const [repository, { scanRepository }, { planBadge }] = await Promise.all([
     openRepository(dir),
     import('../../scanners/scan.ts'),
     import('../../jobs/score/badge.ts'),
   ]);
-  const { score } = await withProgress((progress) => scanRepository(repository, { progress }));
+  const { score } = await withProgress((progress) => scanRepository(repository, { cache, progress }));
   if (!score) {
     throw new UserError(
       'The scan is incomplete, so there is no score and the last badge stands. "entropy scan" says why.',
@@ -24,8 +24,9 @@ async function writeBadge(dir: string, { out }: { out?: string }): Promise<void>
 
 export function define(command: Command): void {
   command
-    .argument('[dir]', 'any folder of the repository', '.')
+    .addArgument(dirArgument())
     .option('-o, --out <path>', 'the SVG file, or its folder; the JSON goes beside it (default: entropy-badge.svg)')
+    .addOption(cacheOption())
     .action(writeBadge);
   addExamples(command, 'entropy badge', 'entropy badge --out docs/badge.svg');
 }

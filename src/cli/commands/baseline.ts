@@ -3,7 +3,7 @@ import path from 'node:path';
 import type { Command } from 'commander';
 import { UserError } from '../../model/errors.ts';
 import { count } from '../../model/words.ts';
-import { addExamples, formatOption } from '../options.ts';
+import { addExamples, cacheOption, dirArgument, formatOption } from '../options.ts';
 import { print, printJson, withProgress } from '../output.ts';
 
 interface Options {
@@ -36,9 +36,9 @@ async function baseline(dir: string, { prune, cache, format }: Options): Promise
 
 export function define(command: Command): void {
   command
-    .argument('[dir]', 'any folder of the repository', '.')
+    .addArgument(dirArgument())
     .option('--prune', 'only remove the entries that are no longer found; accept nothing new')
-    .option('--no-cache', 'neither read nor write the cache')
+    .addOption(cacheOption())
     .addOption(formatOption(['text', 'json']));
   addExamples(command, 'entropy baseline', 'entropy baseline --prune').action(baseline);
 }

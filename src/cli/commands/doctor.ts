@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { Diagnosis } from '../../jobs/doctor/doctor.ts';
 import { printable } from '../../reports/printable.ts';
-import { addExamples, formatOption } from '../options.ts';
+import { addExamples, dirArgument, formatOption } from '../options.ts';
 import { print, printJson } from '../output.ts';
 
 function render({ checks, harness }: Diagnosis): string {
@@ -26,8 +26,9 @@ async function doctor(dir: string, options: { format: string; publish?: boolean 
 }
 
 export function define(command: Command): void {
-  command.argument('[dir]', 'any folder of the repository', '.');
-  command.option('--publish', 'also try the GitHub token, and read the gaps from issues; nothing is written');
-  command.addOption(formatOption(['text', 'json']));
+  command
+    .addArgument(dirArgument())
+    .option('--publish', 'also try the GitHub token, and read the gaps from issues; nothing is written')
+    .addOption(formatOption(['text', 'json']));
   addExamples(command, 'entropy doctor', 'entropy doctor --publish --format json').action(doctor);
 }

@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
 import { addExamples, formatOption } from '../options.ts';
-import { print, printJson, withProgress } from '../output.ts';
-import { wantsColor } from '../result-output.ts';
+import { print, printJson, wantsColor, withProgress } from '../output.ts';
 
 async function run(subject: string | undefined, { format }: { format: string }): Promise<void> {
   const { explain } = await import('../../jobs/explain.ts');

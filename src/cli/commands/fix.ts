@@ -1,8 +1,7 @@
 import path from 'node:path';
 import type { Command } from 'commander';
-import { addExamples, formatOption } from '../options.ts';
-import { print, printJson, withProgress } from '../output.ts';
-import { wantsColor } from '../result-output.ts';
+import { addExamples, addNames, formatOption } from '../options.ts';
+import { print, printJson, wantsColor, withProgress } from '../output.ts';
 
 interface Options {
   dryRun?: boolean;
@@ -30,10 +29,7 @@ export function define(command: Command): void {
   command
     .argument('[paths...]', 'change only these files and folders (default: the whole repository)')
     .option('--dry-run', 'print the verified diff, and change nothing')
-    .option('--rule <id>', 'fix only this rule or family; may be repeated', (typed, earlier: string[] = []) => [
-      ...earlier,
-      ...typed.split(','),
-    ])
+    .option('--rule <id>', 'fix only this rule or family; may be repeated', addNames)
     .option('--all', 'list every finding, fixed or left')
     .addOption(formatOption(['text', 'json']));
   addExamples(command, 'entropy fix --dry-run', 'entropy fix --rule dead/export src/billing').action(fix);

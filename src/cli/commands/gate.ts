@@ -4,8 +4,9 @@ import { UserError } from '../../model/errors.ts';
 import type { GateResult } from '../../model/gate.ts';
 import { shortCommit } from '../../model/words.ts';
 import { openRepository } from '../../workspace/git.ts';
+import { connect } from '../connect.ts';
 import { addExamples, formatOption, numberBetween, pullOption } from '../options.ts';
-import { print, printJson, withProgress } from '../output.ts';
+import { print, printJson, wantsColor, withProgress } from '../output.ts';
 
 interface GateFlags {
   base?: string;
@@ -31,10 +32,9 @@ interface EvidenceFlags {
 async function judge(flags: GateFlags, progress: (step: string) => void): Promise<GateResult> {
   const repository = await openRepository('.');
   if (flags.pr) {
-    const { connectGitHub } = await import('../../github/client.ts');
     const { gatePull } = await import('../../jobs/gate/on-github.ts');
     const options = { ...flags, number: flags.pr, waitMinutes: flags.wait, progress };
-    return gatePull(repository, await connectGitHub(repository), options);
+    return gatePull(repository, await connect(repository), options);
   }
   if (!flags.base) throw new UserError('Say what to judge: --base REF for HEAD, or --pr N for a pull request.');
   const { gateLocally } = await import('../../jobs/gate/local.ts');
@@ -45,7 +45,7 @@ async function gate(flags: GateFlags): Promise<void> {
   const result = await withProgress((progress) => judge(flags, progress));
   const { renderGateMarkdown, renderGateText } = await import('../../reports/gate.ts');
   if (flags.format === 'json') printJson(result);
-  else print(flags.format === 'markdown' ? renderGateMarkdown(result) : renderGateText(result));
+  else print(flags.format === 'markdown' ? renderGateMarkdown(result) : renderGateText(result, wantsColor()));
   if (result.verdict === 'fail') process.exitCode = result.complete ? 1 : 2;
 }
 

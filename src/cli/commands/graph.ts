@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { addExamples, formatOption } from '../options.ts';
+import { addExamples, cacheOption, dirArgument, formatOption } from '../options.ts';
 import { print, printJson, withProgress } from '../output.ts';
 
 async function graph(dir: string, { format, cache }: { format: string; cache: boolean }): Promise<void> {
@@ -19,8 +19,8 @@ async function graph(dir: string, { format, cache }: { format: string; cache: bo
 
 export function define(command: Command): void {
   command
-    .argument('[dir]', 'any folder of the repository', '.')
-    .option('--no-cache', 'neither read nor write the cache')
+    .addArgument(dirArgument())
+    .addOption(cacheOption())
     .addOption(formatOption(['mermaid', 'dot', 'json']));
   addExamples(command, 'entropy graph > layers.mmd', 'entropy graph --format dot | dot -Tsvg > layers.svg').action(
     graph,

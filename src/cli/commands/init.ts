@@ -3,7 +3,7 @@ import type { Command } from 'commander';
 import type { InitChoices, StepOutcome } from '../../jobs/init/run.ts';
 import { UserError } from '../../model/errors.ts';
 import { printable } from '../../reports/printable.ts';
-import { addExamples, formatOption } from '../options.ts';
+import { addExamples, addNames, dirArgument, formatOption } from '../options.ts';
 import { print, printJson, withProgress } from '../output.ts';
 
 interface Options extends InitChoices {
@@ -72,15 +72,9 @@ async function init(dir: string, options: Options): Promise<void> {
 }
 
 export function define(command: Command): void {
-  const names = (typed: string, earlier: string[] = []): string[] => [
-    ...earlier,
-    ...typed
-      .toLowerCase()
-      .split(/[\s,]+/)
-      .filter(Boolean),
-  ];
+  const names = (typed: string, earlier?: string[]): string[] => addNames(typed.toLowerCase(), earlier);
   command
-    .argument('[dir]', 'any folder of the repository', '.')
+    .addArgument(dirArgument())
     .option('-y, --yes', 'take the default answers')
     .option('--dry-run', 'show what --yes would write')
     .option('--only <steps>', 'run just these steps, which --dry-run --format json lists', names)

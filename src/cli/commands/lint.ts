@@ -2,7 +2,7 @@ import path from 'node:path';
 import type { Command } from 'commander';
 import { UserError } from '../../model/errors.ts';
 import { exitCodeOf } from '../exit-code.ts';
-import { addExamples } from '../options.ts';
+import { addExamples, cacheOption } from '../options.ts';
 import { addResultOptions, printResult, type ResultOptions } from '../result-output.ts';
 
 interface Options extends ResultOptions {
@@ -30,7 +30,7 @@ export function define(command: Command): void {
   command
     .argument('[files...]', 'files or folders (default: the whole repository)')
     .option('--staged', 'judge the index, and fail only on what the commit introduces')
-    .option('--no-cache', 'neither read nor write the cache');
+    .addOption(cacheOption());
   addResultOptions(command);
   addExamples(command, 'entropy lint --staged', 'entropy lint src/service/mail.ts --format compact').action(lint);
 }

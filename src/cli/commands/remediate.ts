@@ -1,12 +1,12 @@
 import { Option, type Command } from 'commander';
-import type { GitHub } from '../../github/client.ts';
 import type { Request } from '../../jobs/remediate/request.ts';
 import { UserError } from '../../model/errors.ts';
 import { tallyAttempts, type AttemptReport } from '../../model/remediation.ts';
 import { renderAttemptHistory, renderAttemptText } from '../../reports/remediation.ts';
 import { openRepository, type Repository } from '../../workspace/git.ts';
+import { connect } from '../connect.ts';
 import { addExamples, formatOption, pullOption } from '../options.ts';
-import { print, printJson, withProgress } from '../output.ts';
+import { print, printJson, wantsColor, withProgress } from '../output.ts';
 
 interface Flags extends Request {
   finding?: string;
@@ -15,10 +15,6 @@ interface Flags extends Request {
   history?: boolean;
   publish?: boolean;
   format: string;
-}
-
-async function connect(repository: Repository): Promise<GitHub> {
-  return (await import('../../github/client.ts')).connectGitHub(repository);
 }
 
 async function attempt(repository: Repository, flags: Flags): Promise<AttemptReport | { stopped: string }> {
@@ -39,7 +35,7 @@ async function showHistory(repository: Repository, { format }: Flags): Promise<v
   const reports = await readAttempts(await openState(repository));
   const tally = tallyAttempts(reports);
   if (format === 'json') printJson({ version: 1, ...tally, reports });
-  else print(renderAttemptHistory(reports, tally));
+  else print(renderAttemptHistory(reports, tally, wantsColor()));
 }
 
 async function remediate(flags: Flags): Promise<void> {
@@ -48,7 +44,7 @@ async function remediate(flags: Flags): Promise<void> {
   const result = await withProgress((progress) => attempt(repository, { ...flags, progress }));
   const report = 'steps' in result ? result : undefined;
   if (flags.format === 'json') printJson(report ?? { version: 1, outcome: 'not-started', ...result });
-  else print(report ? renderAttemptText(report) : result.stopped!);
+  else print(report ? renderAttemptText(report, wantsColor()) : result.stopped!);
   if (report?.outcome !== 'repaired') process.exitCode = 1;
 }
 

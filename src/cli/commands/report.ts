@@ -2,7 +2,8 @@ import path from 'node:path';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import type { ReportOptions } from '../../jobs/report/report.ts';
 import { openRepository } from '../../workspace/git.ts';
-import { addExamples, formatOption, numberBetween } from '../options.ts';
+import { connect } from '../connect.ts';
+import { addExamples, dirArgument, formatOption, numberBetween } from '../options.ts';
 import { writeOutput } from '../output-file.ts';
 import { print, withProgress } from '../output.ts';
 
@@ -22,7 +23,7 @@ async function writeReport(dir: string, options: Options, command: Command): Pro
   const [repository, { buildReport }] = await Promise.all([openRepository(dir), import('../../jobs/report/report.ts')]);
   const isImplied = command.getOptionValueSource('format') === 'default' && /\.(md|markdown)$/i.test(options.out ?? '');
   const format = isImplied ? 'markdown' : options.format;
-  const github = options.github ? await (await import('../../github/client.ts')).connectGitHub(repository) : undefined;
+  const github = options.github ? await connect(repository) : undefined;
   const { text, score, notes } = await withProgress((progress) =>
     buildReport(repository, { format, backfill: options.backfill, github, progress }),
   );
@@ -35,7 +36,7 @@ async function writeReport(dir: string, options: Options, command: Command): Pro
 
 export function define(command: Command): void {
   command
-    .argument('[dir]', 'any folder of the repository', '.')
+    .addArgument(dirArgument())
     .addOption(formatOption(['html', 'markdown']))
     .option('-o, --out <file>', 'where to write, or - to print (default: entropy-report.html; Markdown is printed)')
     .addOption(

@@ -1,8 +1,9 @@
 import type { Command } from 'commander';
 import type { Artifacts } from '../../jobs/run/artifacts.ts';
 import type { Analysis } from '../../scanners/scan.ts';
-import { addExamples, formatOption } from '../options.ts';
-import { print, printJson, withProgress } from '../output.ts';
+import { connect } from '../connect.ts';
+import { addExamples, dirArgument, formatOption } from '../options.ts';
+import { print, printJson, wantsColor, withProgress } from '../output.ts';
 import { writeArtifacts, type ArtifactFiles } from '../run-artifacts.ts';
 
 interface Options extends ArtifactFiles {
@@ -13,7 +14,7 @@ interface Options extends ArtifactFiles {
 
 async function run(dir: string, { publish, force, format, ...files }: Options): Promise<void> {
   const repository = await (await import('../../workspace/git.ts')).openRepository(dir);
-  const github = publish ? await (await import('../../github/client.ts')).connectGitHub(repository) : undefined;
+  const github = publish ? await connect(repository) : undefined;
   const { runNightly } = await import('../../jobs/run/nightly.ts');
   let artifacts: Artifacts | undefined;
   const afterScan = async (analysis: Analysis): Promise<void> => {
@@ -22,20 +23,14 @@ async function run(dir: string, { publish, force, format, ...files }: Options): 
   };
   const report = await withProgress((progress) => runNightly(repository, { github, force, progress, afterScan }));
   if (format === 'json') printJson(report);
-  else {
-    const [{ renderNight }, { wantsColor }] = [
-      await import('../../reports/night/summary.ts'),
-      await import('../result-output.ts'),
-    ];
-    print(renderNight(report, wantsColor()));
-  }
+  else print((await import('../../reports/night/summary.ts')).renderNight(report, wantsColor()));
   writeArtifacts(files, report, artifacts);
   if (!report.complete) process.exitCode = 2;
 }
 
 export function define(command: Command): void {
   command
-    .argument('[dir]', 'any folder of the repository', '.')
+    .addArgument(dirArgument())
     .option('--publish', 'push, and open pull requests and issues on GitHub; needs GITHUB_TOKEN')
     .option('--force', 'scan and verify even if nothing has changed, and retry changes that failed')
     .option('--summary <file>', "append a Markdown summary, as for a CI job's page")

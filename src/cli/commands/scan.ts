@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { exitCodeOf } from '../exit-code.ts';
-import { addExamples } from '../options.ts';
+import { addExamples, cacheOption, dirArgument } from '../options.ts';
 import { withProgress } from '../output.ts';
 import { addResultOptions, printResult, type ResultOptions } from '../result-output.ts';
 import { addLimitOptions, enforceLimits, type LimitOptions } from '../score-limits.ts';
@@ -26,9 +26,9 @@ async function scan(dir: string, options: Options): Promise<void> {
 
 export function define(command: Command): void {
   command
-    .argument('[dir]', 'any folder of the repository', '.')
+    .addArgument(dirArgument())
     .option('--since <ref>', 'report only the findings that are new since this commit or branch')
-    .option('--no-cache', 'neither read nor write the cache');
+    .addOption(cacheOption());
   addLimitOptions(addResultOptions(command));
   addExamples(command, 'entropy scan', 'entropy scan --since origin/main', 'entropy scan --format json').action(scan);
 }

@@ -1,13 +1,8 @@
 import type { Command } from 'commander';
 import type { ScheduleOptions } from '../../scheduler/schedule.ts';
-import { addExamples, numberBetween } from '../options.ts';
+import { addExamples, addNames, numberBetween } from '../options.ts';
 import { print } from '../output.ts';
 import { addPlaceOptions, addServiceOptions } from '../scheduler-options.ts';
-
-const addNames = (typed: string, earlier: string[] = []): string[] => [
-  ...earlier,
-  ...typed.split(/[\s,]+/).filter(Boolean),
-];
 
 export function define(command: Command): void {
   command

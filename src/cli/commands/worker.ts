@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { WorkOptions } from '../../scheduler/work.ts';
-import { addExamples, numberBetween } from '../options.ts';
-import { addPlaceOptions, addServiceOptions, wholeNumberBetween } from '../scheduler-options.ts';
+import { addExamples, numberBetween, wholeNumberBetween } from '../options.ts';
+import { addPlaceOptions, addServiceOptions } from '../scheduler-options.ts';
 
 export function define(command: Command): void {
   addPlaceOptions(command, 'the Redis in which "entropy schedule --redis" registers the jobs')
