@@ -3,7 +3,7 @@ import { everyFinding } from '../model/scan-result.ts';
 import { architectureGraph, type ArchitectureGraph } from '../scanners/architecture-graph.ts';
 import { analyse, type Analysis, type ScanOptions } from '../scanners/scan.ts';
 import type { Repository } from '../workspace/git.ts';
-import { inferArchitecture } from './init/infer.ts';
+import { inferArchitecture } from './init/infer/infer.ts';
 
 interface Drawn extends ArchitectureGraph {
   complete: boolean;

@@ -16,8 +16,8 @@ import { loadRiskPolicy } from '../../workspace/risk-policy.ts';
 import { findSettingsFile, loadSettings } from '../../workspace/settings.ts';
 import { readText, workingTree, type Tree } from '../../workspace/tree.ts';
 import { listGaps, openGapDesk } from '../gaps/desk.ts';
-import { CLAUDE_HOOKS } from '../init/gap-steps.ts';
 import { entropyCommand } from '../init/hook-script.ts';
+import { CLAUDE_HOOKS } from '../init/steps/claude.ts';
 import { rateHarness, readClaudeEvents, readWiring, type Rating, type Wiring } from './harness.ts';
 
 /** A `fault` is something that is set up and does not work. A `warning` is something that is not set up. */

@@ -1,11 +1,11 @@
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import type { GapSummary } from '../../model/gaps/summary.ts';
 import { count, listOf } from '../../model/words.ts';
+import { hookFile, isActiveHook } from '../../workspace/git-hooks.ts';
 import type { Lesson } from '../../workspace/lessons.ts';
 import { readTexts, type Tree } from '../../workspace/tree.ts';
-import { CLAUDE_HOOKS, CLAUDE_SETTINGS, hasClaudeHook } from '../init/gap-steps.ts';
-import { configuredHooksFolder } from '../init/git-hooks.ts';
+import { CLAUDE_HOOKS, CLAUDE_SETTINGS, hasClaudeHook } from '../init/steps/claude.ts';
 
 /** What is set up to guide and check an agent, each as the files that show it. */
 export interface Wiring {
@@ -55,11 +55,7 @@ export async function readWiring(tree: Tree): Promise<Wiring> {
     );
     return [...texts].filter(([, text]) => content.test(withoutComments(text))).map(([file]) => file);
   };
-  const hook = path.join(
-    (await configuredHooksFolder(tree)) ?? path.join(tree.privateDir, '..', 'hooks'),
-    'pre-commit',
-  );
-  const hookActive = existsSync(hook) && (process.platform === 'win32' || (statSync(hook).mode & 0o100) !== 0);
+  const hook = await hookFile(tree, 'pre-commit');
   const inHook = existsSync(hook) && LINTS.test(withoutComments(readFileSync(hook, 'utf8')));
   return {
     guides: names.filter((file) => GUIDE.test(file)),
@@ -68,7 +64,7 @@ export async function readWiring(tree: Tree): Promise<Wiring> {
       ...(await filesWith(HOOK_SETTINGS, LINTS)),
       ...(await filesWith(/^package\.json$/, /entropy lint --staged|"lint-staged"[^}]*entropy lint/)),
     ],
-    hookActive,
+    hookActive: isActiveHook(hook),
     ciWithEntropy: await filesWith(CI, RUNS_ENTROPY),
     ci: await filesWith(CI, /\b(tests?|(es|ox)?lint|(type)?check|tsc|vitest|jest|entropy)\b/),
   };

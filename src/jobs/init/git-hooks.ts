@@ -1,11 +1,12 @@
-import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import path from 'node:path';
-import { applyEdits, findNodeAtLocation, modify, parseTree } from 'jsonc-parser';
+import { findNodeAtLocation, parseTree } from 'jsonc-parser';
 import { isSeq, parseDocument, type Document } from 'yaml';
-import { tryGit } from '../../workspace/git.ts';
+import { configuredHooksFolder, hookFile, isActiveHook } from '../../workspace/git-hooks.ts';
 import { toRepositoryPath } from '../../workspace/paths.ts';
 import { readText, type Tree } from '../../workspace/tree.ts';
 import { entropyCommand, hookLines, isShellScript, withLinesFirst } from './hook-script.ts';
+import { withJsonValue } from './json-edit.ts';
 import type { FileChange, StepPlan } from './step.ts';
 
 interface Wanted {
@@ -43,18 +44,9 @@ function addToYaml(file: string, wanted: Wanted, add: (document: Document) => vo
 function addToJson(file: string, keys: string[], wanted: Wanted): FileChange {
   return addTo(file, wanted, (text) => {
     const theirs: unknown = findNodeAtLocation(parseTree(text)!, keys)?.value;
-    const indent = /^[ \t]+/m.exec(text)?.[0] ?? '  ';
-    const formattingOptions = { insertSpaces: indent[0] === ' ', tabSize: indent.length };
     const line = theirs ? `${wanted.command} || exit; ${theirs}` : wanted.command;
-    return applyEdits(text, modify(text, keys, line, { formattingOptions }));
+    return withJsonValue(text, keys, line);
   });
-}
-
-/** Our own git calls override `core.hooksPath` on the command line, so that value is passed over. */
-export async function configuredHooksFolder({ root }: Tree): Promise<string | undefined> {
-  const values = await tryGit(root, ['config', '--show-scope', '--type=path', '--get-all', 'core.hooksPath']);
-  const line = values?.split('\n').findLast((value) => !value.startsWith('command\t'));
-  return line && path.resolve(root, line.slice(line.indexOf('\t') + 1));
 }
 
 const husky: Manager = async (wanted) => {
@@ -116,15 +108,14 @@ const preCommit: Manager = async (wanted) => {
 async function plainGit(wanted: Wanted): Promise<StepPlan> {
   const { tree, hook, args } = wanted;
   const gitFolder = path.dirname(tree.privateDir);
-  const named = path.join((await configuredHooksFolder(tree)) ?? path.join(gitFolder, 'hooks'), hook);
+  const named = await hookFile(tree, hook);
   const file = existsSync(named) ? realpathSync(named) : named;
   const committed = !file.startsWith(gitFolder + path.sep);
   if (committed && !file.startsWith(tree.root + path.sep))
     return byHand(`${file}, which other repositories share`, wanted);
   if (existsSync(file)) {
     if (!isShellScript(readFileSync(file, 'utf8'))) return byHand(`${file}, which is no shell script`, wanted);
-    const disabled = process.platform !== 'win32' && (statSync(file).mode & 0o100) === 0;
-    if (disabled) return byHand(`${file}, which is switched off (not executable)`, wanted);
+    if (!isActiveHook(file)) return byHand(`${file}, which is switched off (not executable)`, wanted);
   }
   const lines = hookLines(tree, args, { committed });
   const target = committed ? toRepositoryPath(tree.root, file) : file;

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { settingsSchema } from '../../../src/config/schema.ts';
-import { inferArchitecture } from '../../../src/jobs/init/infer.ts';
-import { bestOrder } from '../../../src/jobs/init/layer-order.ts';
+import { inferArchitecture } from '../../../src/jobs/init/infer/infer.ts';
+import { bestOrder } from '../../../src/jobs/init/infer/layer-order.ts';
 import { globMatcher } from '../../../src/workspace/globs.ts';
 
 /** Each line is a file and the files that it imports. */

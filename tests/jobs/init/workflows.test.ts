@@ -4,7 +4,7 @@ import path from 'node:path';
 import { promisify } from 'node:util';
 import { expect, onTestFinished, test } from 'vitest';
 import { parse, stringify } from 'yaml';
-import { workflowsStep } from '../../../src/jobs/init/workflows.ts';
+import { workflowsStep } from '../../../src/jobs/init/steps/workflows.ts';
 import { openRepository } from '../../../src/workspace/git.ts';
 import { workingTree } from '../../../src/workspace/tree.ts';
 import { SMALL_REPOSITORY } from '../../support/fleet/fleet.ts';

@@ -1,8 +1,8 @@
-import { compareText, groupBy, memoize, sum } from '../../model/collections.ts';
-import { createArchitecture } from '../../workspace/architecture.ts';
-import { literalGlob } from '../../workspace/globs.ts';
-import { folderOf, foldersUp, joinPath, nameOf } from '../../workspace/paths.ts';
-import type { Edge, Project } from '../../workspace/project.ts';
+import { compareText, groupBy, memoize, sum } from '../../../model/collections.ts';
+import { createArchitecture } from '../../../workspace/architecture.ts';
+import { literalGlob } from '../../../workspace/globs.ts';
+import { folderOf, foldersUp, joinPath, nameOf } from '../../../workspace/paths.ts';
+import type { Edge, Project } from '../../../workspace/project.ts';
 import { usualLayer, usualRank } from './conventions.ts';
 import { bestOrder, MAX_LAYERS } from './layer-order.ts';
 import { shapeOf, type Shape } from './shapes.ts';

@@ -1,11 +1,11 @@
-import { sum } from '../../model/collections.ts';
-import { count } from '../../model/words.ts';
-import { printable } from '../../reports/printable.ts';
-import { inColumns } from '../../reports/text-table.ts';
-import { analyse } from '../../scanners/scan.ts';
-import { findSettingsFile } from '../../workspace/settings.ts';
-import { inferArchitecture, type Inferred } from './infer.ts';
-import { newFile, type InitStep } from './step.ts';
+import { sum } from '../../../model/collections.ts';
+import { count } from '../../../model/words.ts';
+import { printable } from '../../../reports/printable.ts';
+import { inColumns } from '../../../reports/text-table.ts';
+import { analyse } from '../../../scanners/scan.ts';
+import { findSettingsFile } from '../../../workspace/settings.ts';
+import { inferArchitecture, type Inferred } from '../infer/infer.ts';
+import { newFile, type InitStep } from '../step.ts';
 
 const quote = (text: string): string => `'${JSON.stringify(text).slice(1, -1).replaceAll("'", "\\'")}'`;
 const list = (texts: readonly string[]): string => `[${texts.map(quote).join(', ')}]`;

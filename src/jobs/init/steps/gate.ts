@@ -1,10 +1,11 @@
-import { GATE_CHECKS } from '../../model/gate.ts';
-import { literalGlob } from '../../workspace/globs.ts';
-import { CONTRACT_FILE } from '../../workspace/risk-policy.ts';
-import { roleByPath } from '../../workspace/roles.ts';
-import type { Tree } from '../../workspace/tree.ts';
-import { newFile, type InitStep } from './step.ts';
-import { CHECKOUT, entropyInWorkflow, installSteps, setUpNode, workflowsStep } from './workflows.ts';
+import { GATE_CHECKS } from '../../../model/gate.ts';
+import { literalGlob } from '../../../workspace/globs.ts';
+import { CONTRACT_FILE } from '../../../workspace/risk-policy.ts';
+import { roleByPath } from '../../../workspace/roles.ts';
+import type { Tree } from '../../../workspace/tree.ts';
+import { newFile, type InitStep } from '../step.ts';
+import { CHECKOUT, entropyInWorkflow, installSteps, setUpNode } from '../workflow-parts.ts';
+import { workflowsStep } from './workflows.ts';
 
 const SCAN_WORKFLOW = 'entropy gate scan';
 

@@ -1,7 +1,7 @@
-import { groupBy } from '../../model/collections.ts';
-import { literalGlob } from '../../workspace/globs.ts';
-import { folderOf, isWithin, joinPath, nameOf, withoutCodeExtension } from '../../workspace/paths.ts';
-import type { Project } from '../../workspace/project.ts';
+import { groupBy } from '../../../model/collections.ts';
+import { literalGlob } from '../../../workspace/globs.ts';
+import { folderOf, isWithin, joinPath, nameOf, withoutCodeExtension } from '../../../workspace/paths.ts';
+import type { Project } from '../../../workspace/project.ts';
 import { HOLDS_FEATURES, usualLayer } from './conventions.ts';
 import { MAX_LAYERS } from './layer-order.ts';
 

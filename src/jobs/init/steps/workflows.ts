@@ -1,19 +1,8 @@
-import { hashOf } from '../../model/hash.ts';
-import { frozenInstall } from '../../workspace/frozen-install.ts';
-import { tryGit } from '../../workspace/git.ts';
-import { installedVersion } from '../../workspace/install.ts';
-import { findPackageManager } from '../../workspace/package-manager.ts';
-import { readTexts, type Tree } from '../../workspace/tree.ts';
-import { newFile, type InitStep } from './step.ts';
-
-const OLDEST_NODE = 20;
-
-export const CHECKOUT = `      - uses: actions/checkout@v6
-        with:
-          # The history tells new code from old, and a fix from its test.
-          fetch-depth: 0
-          # The repository's own code runs in this job, and must not find the token in git's config.
-          persist-credentials: false`;
+import { hashOf } from '../../../model/hash.ts';
+import { tryGit } from '../../../workspace/git.ts';
+import type { Tree } from '../../../workspace/tree.ts';
+import { newFile, type InitStep } from '../step.ts';
+import { CHECKOUT, entropyInWorkflow, installSteps, setUpNode } from '../workflow-parts.ts';
 
 function appToken(...permissions: string[]): string {
   return `      # Pull requests opened with the default token do not start CI by themselves; those of a GitHub App do.
@@ -29,40 +18,6 @@ ${permissions.map((permission) => `          permission-${permission}`).join('\n
 
 const TOKEN = `        env:
           GITHUB_TOKEN: \${{ steps.app.outputs.token || github.token }}`;
-
-/** How a workflow starts this version of entropy. */
-export const entropyInWorkflow = (): string => `npx --yes entropy-gc@${installedVersion()}`;
-
-/** The repository's own Node, unless that is too old for entropy. */
-export async function setUpNode(tree: Tree): Promise<string> {
-  const named = [...(await readTexts(tree, ['.nvmrc', '.node-version']))];
-  const [file] = named.find(([, text]) => Number(/^\s*v?(\d+)/.exec(text)?.[1]) >= OLDEST_NODE) ?? [];
-  return `      - uses: actions/setup-node@v6
-        with:
-          ${file ? `node-version-file: ${file}` : 'node-version: 22'}
-          package-manager-cache: false`;
-}
-
-const TOOL_STEPS: Record<string, string> = {
-  pnpm: 'run: npm install --global --force corepack && corepack enable',
-  yarn: 'run: npm install --global --force corepack && corepack enable',
-  bun: 'uses: oven-sh/setup-bun@v2',
-  deno: 'uses: denoland/setup-deno@v2',
-};
-
-export async function installSteps(tree: Tree): Promise<string[]> {
-  if (!tree.files.has('package.json')) return [];
-  const manager = await findPackageManager(tree);
-  const tool = TOOL_STEPS[manager.name];
-  const command = manager.lockfile
-    ? frozenInstall(manager, false).join(' ')
-    : `${manager.name} install --ignore-scripts`;
-  return [
-    ...(tool ? [`      - ${tool}`] : []),
-    `      # Changes are verified with your type check and tests. Allow install scripts if those need them.
-      - run: ${command}`,
-  ];
-}
 
 async function nightlyWorkflow(tree: Tree, minute: number): Promise<string> {
   const steps = [
