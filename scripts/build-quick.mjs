@@ -12,6 +12,8 @@ export const QUICK_CHILDREN = ['parser', 'knip', 'duplicates', 'settings'];
 /** Native, or large and seldom needed. */
 const LEFT_OUTSIDE = /^(oxc-resolver|@ast-grep\/napi|jiti|jscpd|typescript|formatly)(\/|$)/;
 
+const runCompiled = JSON.stringify(path.resolve('scripts/run-compiled.cjs'));
+
 /** The bin holds no command: each is a file of its own. */
 const commandFiles = {
   name: 'command-files',
@@ -19,10 +21,12 @@ const commandFiles = {
     bundler.onLoad({ filter: /command-list\.ts$/ }, (file) => ({
       loader: 'ts',
       contents: readFileSync(file.path, 'utf8').replace(/import\('\.\/commands\/(\w+)\.ts'\)/g, (_, name) =>
-        QUICK_COMMANDS.includes(name) ? `require('./command-${name}.cjs')` : `import('./command-${name}.js')`,
+        QUICK_COMMANDS.includes(name)
+          ? `require(${runCompiled})('command-${name}.cjs')`
+          : `import('./command-${name}.js')`,
       ),
     }));
-    bundler.onResolve({ filter: /^\.\/command-\w+\.c?js$/ }, () => ({ external: true }));
+    bundler.onResolve({ filter: /^\.\/command-\w+\.js$/ }, () => ({ external: true }));
   },
 };
 
@@ -55,7 +59,7 @@ const libraries = (withSchemas) => ({
   },
 });
 
-async function bundle(entryPoints, withSchemas) {
+async function bundle(entryPoints, { withSchemas = false, ...options } = {}) {
   const { metafile } = await build({
     entryPoints,
     outdir: 'dist',
@@ -72,6 +76,7 @@ async function bundle(entryPoints, withSchemas) {
     plugins: [commandFiles, libraries(withSchemas)],
     metafile: true,
     logLevel: 'warning',
+    ...options,
   });
   return Object.keys(metafile.inputs);
 }
@@ -83,8 +88,10 @@ export async function buildQuick() {
   const checksSchemas = ['settings', 'knip'];
   const plain = QUICK_CHILDREN.filter((name) => !checksSchemas.includes(name));
   const inputs = await Promise.all([
-    bundle([{ in: 'src/cli/main.ts', out: 'entropy' }, ...commands, ...plain.map(child)], false),
-    bundle(checksSchemas.map(child), true),
+    bundle([{ in: 'src/cli/main.ts', out: 'entropy' }, ...plain.map(child)]),
+    // Code that `runCompiled` loads has no `import()`.
+    bundle(commands, { supported: { 'dynamic-import': false } }),
+    bundle(checksSchemas.map(child), { withSchemas: true }),
   ]);
   writeFileSync('dist/BUNDLED-LICENSES.txt', noticesOf(inputs.flat()));
 }

@@ -1,5 +1,7 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
 import { UserError } from '../model/errors.ts';
-import { gitRecords, type Repository } from './git.ts';
+import { findCommit, gitRecords, type Repository } from './git.ts';
 import { pendingIndex, storedTree, type Tree, type TreeFile } from './tree.ts';
 
 /** One path that differs between a commit and the index. A rename has both sides, under different names. */
@@ -43,4 +45,10 @@ export function treeBefore(index: Tree, changes: readonly StagedChange[]): Tree 
   for (const { after } of changes) if (after) files.delete(after);
   for (const { before } of changes) if (before) files.set(before.file, before);
   return storedTree(index, 'commit', { files, opaque: new Map(index.opaque) });
+}
+
+/** The commit being merged, if any. In a main worktree one look at the disk rules it out, and saves starting git. */
+export async function mergeHead({ root }: Repository): Promise<string | undefined> {
+  const has = (name: string): boolean => existsSync(path.join(root, '.git', name));
+  return has('HEAD') && !has('MERGE_HEAD') ? undefined : findCommit(root, 'MERGE_HEAD');
 }

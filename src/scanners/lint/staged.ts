@@ -1,9 +1,8 @@
 import type { Finding } from '../../model/finding.ts';
 import type { LintResult } from '../../model/scan-result.ts';
 import { cycle } from '../../rules/layers/cycle.ts';
-import { findCommit } from '../../workspace/git.ts';
 import { isCode, nameOf } from '../../workspace/paths.ts';
-import { stagedChanges, treeBefore, type StagedChange } from '../../workspace/staged.ts';
+import { mergeHead, stagedChanges, treeBefore, type StagedChange } from '../../workspace/staged.ts';
 import type { Tree } from '../../workspace/tree.ts';
 import { newCycles, type Parent } from './new-cycles.ts';
 import { openView, type LintSession, type View } from './view.ts';
@@ -68,7 +67,7 @@ export async function lintIndex(
   const head = parentOf(index, changes, session);
   let found: Promise<Parent[]> | undefined;
   const parents = (): Promise<Parent[]> =>
-    (found ??= findCommit(tree.root, 'MERGE_HEAD').then(async (merged) =>
+    (found ??= mergeHead(tree).then(async (merged) =>
       merged ? [head, parentOf(index, await stagedChanges(tree, merged), session)] : [head],
     ));
 
