@@ -10,6 +10,7 @@ async function buildProgram(args: string[]): Promise<Command> {
     .version(installedVersion())
     .showHelpAfterError('Add --help to see the usage.')
     .addHelpText('after', '\nExample:\n  entropy scan')
+    .configureOutput({ outputError: (text, write) => write(text.replace(/^error: /, 'entropy: ')) })
     .exitOverride();
   const asked = args[0] === 'help' ? args[1] : args[0];
   for (const { name, summary, load } of commands) {

@@ -5,7 +5,9 @@ import { groupBy, memoize } from '../model/collections.ts';
 import { runCommand } from '../workspace/commands.ts';
 import { git } from '../workspace/git.ts';
 import { findPackageManager, lockfilesOf, REGISTRY_ENV } from '../workspace/package-manager.ts';
-import { folderOf } from '../workspace/paths.ts';
+import { declaredRange, dependencyNames } from '../workspace/packages.ts';
+import { folderOf, isWithin, joinPath } from '../workspace/paths.ts';
+import type { Project } from '../workspace/project.ts';
 import { workingTree, type Tree } from '../workspace/tree.ts';
 import { withWorktree } from '../workspace/worktree.ts';
 import type { Contents } from './editing/editor.ts';
@@ -45,6 +47,18 @@ async function commandFor(tree: Tree, lockfiles: readonly string[]): Promise<str
   return command ?? refuse(`entropy cannot update ${lockfiles[0]} with ${name}.`);
 }
 
+/** Why the package manager may fail in a worktree. Its output is not quoted, since that may hold a registry's token. */
+function adviceFor({ packages }: Project): string {
+  for (const { dir, manifest } of packages) {
+    for (const name of dependencyNames(manifest)) {
+      const place = /^(?:file|link|portal):(.*)/.exec(declaredRange(manifest, name) ?? '')?.[1];
+      if (place && isWithin(joinPath(dir, place), '..'))
+        return `${name} is installed from ${place}, outside the repository. Move it inside, and commit it.`;
+    }
+  }
+  return 'Run it yourself to see why.';
+}
+
 /**
  * Gives the lockfiles that go with edited package.json files, as the repository's own package manager writes them.
  * It throws a `Refusal` unless only the removals change them.
@@ -66,7 +80,7 @@ export function lockfileUpdater(trial: Trial, base: Base): (manifests: Contents)
         allowEnv: [...REGISTRY_ENV, ...settings.env],
         env: { YARN_ENABLE_IMMUTABLE_INSTALLS: 'false' },
       });
-      if (exitCode !== 0) refuse(`"${command}" fails here, so ${lockfile} cannot follow.`);
+      if (exitCode !== 0) refuse(`"${command}" fails here, so ${lockfile} cannot follow. ${adviceFor(base.project)}`);
       return [original, readFileSync(path.join(checkout.root, lockfile))];
     });
 

@@ -29,7 +29,7 @@ function sections(result: GateResult): [string, string[]][] {
     ['Why it is refused', result.reasons],
     ['Weakened tests, for the reviewer', result.weakenedTests.map((one) => `${at(one)} ${one.message}`)],
     ['Added suppressions, for the reviewer', result.addedSuppressions.map((one) => `${at(one)} ${one.directive}`)],
-    ['New findings that refuse nothing', others.map((one) => `${at(one)} ${one.rule}: ${one.message} ${one.fix}`)],
+    ['New findings that do not block', others.map((one) => `${at(one)} ${one.rule}: ${one.message} ${one.fix}`)],
     ['Checks', result.checks.map(({ name, state }) => `${name}: ${state}`)],
     ['Notes', result.notes],
   ];

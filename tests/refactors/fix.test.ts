@@ -162,3 +162,18 @@ test('a dependency goes only if the lockfile can follow with no other change', a
   expect(repo.read('package-lock.json')).not.toContain('spare');
   npm('ci', '--dry-run');
 });
+
+test('says what is in the way when a package lies outside the repository, or a program is not installed', async () => {
+  const repo = makeRepo({
+    'package.json': manifest({
+      scripts: { test: 'absent-runner || exit 1' },
+      dependencies: { kept: 'file:../absent-kept.tgz', spare: 'file:../absent-spare.tgz' },
+    }),
+    'package-lock.json': { lockfileVersion: 3, packages: {} },
+    'src/index.js': "import 'kept';\n",
+    'src/orphan.js': 'export const orphan = 1;\n',
+  });
+  const { stdout } = await repo.entropy(['fix', '--format', 'json'], { env: { HOME: tempDir() } });
+  expect(stdout).toContain('kept is installed from ../absent-kept.tgz, outside the repository.');
+  expect(stdout).toContain('A program that it needs is not installed.');
+});

@@ -10,6 +10,8 @@ import type { Trial } from './trial.ts';
 const FAILURE_LINE = /\berror TS\d+|^\s*(?:FAIL\b|not ok\b|\(fail\)|[✗✖✘×]\s|● .* › )/;
 
 const NOT_FOUND = 127;
+/** The shell's own words, for a package manager that does not pass its exit code on. */
+const NOT_FOUND_LINE = /^\S*sh: .*: (?:command )?not found$/m;
 
 /** Without the line numbers, times and counts, which differ between runs. */
 function failuresIn({ output }: CommandResult): string[] {
@@ -22,7 +24,10 @@ function failuresIn({ output }: CommandResult): string[] {
 function judge(after: CommandResult, before: CommandResult): Omit<Check, 'name'> {
   if (before.exitCode === 0 && !after.timedOut) return { outcome: 'failed', note: 'It passes without the change.' };
   if (before.timedOut) return { outcome: 'unavailable', note: 'It runs out of time without the change too.' };
-  if (before.exitCode === NOT_FOUND)
+  if (
+    before.exitCode === NOT_FOUND ||
+    (NOT_FOUND_LINE.test(before.output) && failuresIn(after).length === 0 && !after.timedOut)
+  )
     return { outcome: 'unavailable', note: 'A program that it needs is not installed.' };
   if (after.timedOut) return { outcome: 'failed', note: 'It ran out of time.' };
   if (beyond(failuresIn(after), failuresIn(before), String).length > 0) {

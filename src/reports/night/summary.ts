@@ -27,7 +27,9 @@ const PULL_ACTIONS: Record<PullReport['action'], string> = {
 function headline({ score, change, commit, unchanged }: NightReport, colors: Colors): string[] {
   const at = shortCommit(commit);
   if (!score) return [colors.red(`The scan of ${at} is incomplete, so there is no score and nothing was changed.`)];
-  const trend = change ? ` ${signed(change.value)} since ${shortCommit(change.since.commit)}.` : '';
+  const trend = change
+    ? ` ${change.value === 0 ? 'No change' : signed(change.value)} since ${shortCommit(change.since.commit)}.`
+    : '';
   return [
     `${colors.bold(`Grade ${score.grade}`)}: ${score.value.toFixed(1)} of 100 at ${at}, debt ${score.debt}.${trend}`,
     ...(unchanged
