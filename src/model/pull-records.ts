@@ -1,6 +1,23 @@
 import { compareText, groupBy } from './collections.ts';
 import type { Identified } from './fingerprint.ts';
+import { isGroup, type KnownFinding } from './known-findings.ts';
 import { HOUR } from './time.ts';
+
+/** What a pull request remembers of a finding that it fixes. */
+export interface PullFinding extends Identified {
+  /** For a cycle or a family of copies, which a later scan may report at another of its places. */
+  group?: Pick<KnownFinding, 'rule' | 'symbol' | 'related'>;
+}
+
+/** It has to fit in a marker. A larger group is known by its fingerprint alone. */
+const MAX_MEMBERS = 20;
+
+export function toPullFinding(finding: KnownFinding): PullFinding {
+  const { file, fingerprint, shape, rule, symbol, related = [] } = finding;
+  if (!isGroup(finding) || related.length >= MAX_MEMBERS) return { file, fingerprint, shape };
+  const members = related.map((place) => ({ file: place.file, symbol: place.symbol }));
+  return { file, fingerprint, shape, group: { rule, symbol, related: members } };
+}
 
 /** What we remember of one of our pull requests. */
 export interface PullRecord {
@@ -12,7 +29,7 @@ export interface PullRecord {
   commit: string;
   /** A hash of its files as it leaves them. */
   after: string;
-  findings: Identified[];
+  findings: PullFinding[];
   createdAt: string;
   closedAt?: string;
   /** `withdrawn` means that we closed it, and `retried` that a person took a refusal back. */
@@ -28,7 +45,7 @@ export const PAUSED = `Paused after ${REFUSALS_TO_PAUSE} refusals in a row.`;
 /** Short of a day, so that a run that starts a little earlier than the last still counts as the next night's. */
 export const NIGHT_MS = 20 * HOUR;
 
-export function findingsWith(outcome: PullRecord['outcome'], records: readonly PullRecord[]): Identified[] {
+export function findingsWith(outcome: PullRecord['outcome'], records: readonly PullRecord[]): PullFinding[] {
   return records.filter((record) => record.outcome === outcome).flatMap(({ findings }) => findings);
 }
 

@@ -5,7 +5,16 @@ import { readRecord } from './state-files.ts';
 
 const FILE = 'pull-requests.json';
 
-export const identifiedSchema = z.object({ file: z.string(), fingerprint: z.string(), shape: z.string() });
+const memberSchema = z.object({ file: z.string(), symbol: z.string().optional() });
+
+export const pullFindingSchema = z.object({
+  file: z.string(),
+  fingerprint: z.string(),
+  shape: z.string(),
+  group: z
+    .object({ rule: z.string(), symbol: z.string().optional(), related: z.array(memberSchema).optional() })
+    .optional(),
+});
 
 const recordSchema: z.ZodType<PullRecord> = z.object({
   number: z.int(),
@@ -14,7 +23,7 @@ const recordSchema: z.ZodType<PullRecord> = z.object({
   branch: z.string(),
   commit: z.string(),
   after: z.string(),
-  findings: z.array(identifiedSchema),
+  findings: z.array(pullFindingSchema),
   createdAt: z.string(),
   closedAt: z.string().optional(),
   outcome: z.enum(['open', 'merged', 'declined', 'withdrawn', 'retried']),

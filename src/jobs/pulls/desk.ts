@@ -5,8 +5,8 @@ import { defineMarker } from '../../github/markers.ts';
 import type { Pull } from '../../github/pulls.ts';
 import type { Proposal } from '../../model/change.ts';
 import { hashOf } from '../../model/hash.ts';
-import type { PullRecord } from '../../model/pull-records.ts';
-import { identifiedSchema } from '../../store/pull-records.ts';
+import { toPullFinding, type PullRecord } from '../../model/pull-records.ts';
+import { pullFindingSchema } from '../../store/pull-records.ts';
 import type { State } from '../../store/state-branch.ts';
 import { git, type Repository } from '../../workspace/git.ts';
 
@@ -30,7 +30,7 @@ const markShape = {
   /** Hashes of those files before and after the change. While both hold, it neither differs nor conflicts. */
   before: z.string(),
   after: z.string(),
-  findings: z.array(identifiedSchema),
+  findings: z.array(pullFindingSchema),
   verified: z.boolean(),
   /** Every check passed on this very commit, and the settings let it merge without a person. */
   mergesItself: z.boolean(),
@@ -68,7 +68,7 @@ export async function toChange(repository: Repository, proposal: Proposal): Prom
     hashFiles(repository, proposal.base, files),
     hashFiles(repository, commit, files),
   ]);
-  const findings = proposal.findings.map(({ file, fingerprint, shape }) => ({ file, fingerprint, shape }));
+  const findings = proposal.findings.map(toPullFinding);
   return { proposal, mark: { kind, branch, commit, files, before, after, findings, verified, mergesItself: false } };
 }
 

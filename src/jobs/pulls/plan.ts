@@ -1,8 +1,7 @@
 import type { Settings } from '../../config/schema.ts';
 import { NO_SLOT } from '../../model/change.ts';
-import type { Identified } from '../../model/fingerprint.ts';
 import type { WaitingReport } from '../../model/night.ts';
-import { freeSlots, PAUSED, pausedKinds, type PullRecord } from '../../model/pull-records.ts';
+import { freeSlots, PAUSED, pausedKinds, type PullFinding, type PullRecord } from '../../model/pull-records.ts';
 import { parseBranchName } from '../../refactors/branch-name.ts';
 import { isCurrent, type Change, type OwnPull } from './desk.ts';
 import type { Observed } from './observe.ts';
@@ -20,7 +19,7 @@ export interface PlanInput {
   /** The best first. */
   changes: readonly Change[];
   /** Whether any of these findings still exists. Given only after a complete scan: without one, nothing is closed. */
-  anyRemains?(findings: readonly Identified[]): boolean;
+  anyRemains?(findings: readonly PullFinding[]): boolean;
   /** The branches whose change passed the repository's own checks on today's base. */
   confirmed: ReadonlySet<string>;
   settings: Pick<Settings['pullRequests'], 'maxNew' | 'maxOpen'>;

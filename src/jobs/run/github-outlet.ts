@@ -1,8 +1,7 @@
 import { listPullFiles, type Pull } from '../../github/pulls.ts';
 import { compareText, memoize } from '../../model/collections.ts';
-import type { Identified } from '../../model/fingerprint.ts';
 import { hashOf } from '../../model/hash.ts';
-import { freeSlots, type PullRecord } from '../../model/pull-records.ts';
+import { freeSlots, type PullFinding, type PullRecord } from '../../model/pull-records.ts';
 import type { Analysis } from '../../scanners/scan.ts';
 import { applyPlan } from '../pulls/apply.ts';
 import { proveForAutoMerge } from '../pulls/auto-merge.ts';
@@ -22,7 +21,7 @@ const UPDATE_BOTS = new Set(['dependabot[bot]', 'renovate[bot]']);
 
 const claimantOf = ({ number, head }: Pull, ours = false): Claimant => ({ number, head, ours });
 
-function remainingIn(analysis: Analysis): (findings: readonly Identified[]) => boolean {
+function remainingIn(analysis: Analysis): (findings: readonly PullFinding[]) => boolean {
   return (findings) => surviving(findings, analysis).size > 0;
 }
 
