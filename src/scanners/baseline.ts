@@ -47,10 +47,7 @@ export async function applyBaseline(
   const result = accepting(scan, kept, 'baseline');
   if (scope === 'some files' || !scan.complete || gone.length === 0) return result;
   const stale = gone.map(toEntry);
-  const named = listOf(
-    stale.map(({ rule, file }) => `${rule} in ${file}`),
-    3,
-  );
+  const named = listOf([...new Set(stale.map(({ rule, file }) => `${rule} in ${file}`))], 3);
   const message = `${count(stale.length, 'stale entry', 'stale entries')}, for what is no longer found: ${named}. Run "entropy baseline --prune", or it could come back unseen.`;
   return { ...result, staleBaseline: stale, diagnostics: [...result.diagnostics, { file: BASELINE_FILE, message }] };
 }

@@ -100,13 +100,16 @@ function noteLines(report: NightReport): string[] {
   return [...shown.map((note) => printable(diagnosticText(note))), ...(more > 0 ? [`${more} more.`] : [])];
 }
 
-function nextSteps({ complete, published, branches: [first], waiting, findings, gaps }: NightReport): string[] {
+function nextSteps(report: NightReport): string[] {
+  const { complete, published, branches, waiting, findings, accepted, gaps } = report;
+  const [first] = branches;
   const steps: [unknown, string, string][] = [
     [!complete, 'entropy run', 'again, once a fix for the above is committed'],
     [first && !published, `git show ${first?.branch}`, 'review a change; git merge takes it'],
     [first && !published, 'entropy run --publish', 'open pull requests, with GITHUB_TOKEN set'],
-    [!first && waiting.length > 0, 'entropy fix --dry-run', 'see the waiting changes now'],
+    [!first && waiting.length > 0, 'entropy fix --dry-run', 'try the waiting changes now'],
     [findings?.length !== 0, 'entropy scan', 'every finding, with its fix'],
+    [findings?.length === 0 && accepted?.length, 'entropy report', 'the accepted findings, each with its fix'],
     [gaps?.open, `entropy gap list${published ? ' --publish' : ''}`, 'the gaps and their due dates'],
   ];
   const wanted = steps.filter(([when]) => when);
