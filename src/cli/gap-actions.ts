@@ -123,7 +123,7 @@ export function close(id: string, options: CloseOptions): Promise<void> {
     if (gap.proved && gap.state === 'closed') {
       return answer(options, { closed: true, proof: gap.proof }, `${name} is already closed with proof.`);
     }
-    const { closeGap } = await import('../jobs/gaps/close.ts');
+    const { closeGap } = await import('../jobs/gaps/proof/close.ts');
     const verdict = await withProgress((progress) => {
       progress('Running the case on the fix and on its parent');
       return closeGap(desk, gap, { ...options, case: inRepository(desk, options.case) });

@@ -1,12 +1,11 @@
 import type { Suppression } from '../model/facts.ts';
 import type { AcceptedFinding, Diagnostic, Finding, Place } from '../model/finding.ts';
+import { isGroup } from '../model/known-findings.ts';
 import type { FileFacts } from './parsing/file-facts.ts';
 import type { RuleSet } from './rule-set.ts';
 
 /** These speak of a whole file, so a suppression anywhere in it counts. */
 const WHOLE_FILE = new Set(['dead/file', 'design/file-size', 'docs/guide-size']);
-/** These stand at each of their places alike. */
-const SEVERAL_PLACES = /^(duplicates\/|layers\/cycle$)/;
 
 const names = ({ rules }: Suppression, rule: string): boolean =>
   rules.some((id) => id === rule.toLowerCase() || (id.endsWith('/*') && rule.startsWith(id.slice(0, -1))));
@@ -32,7 +31,7 @@ export function applySuppressions(
   const findings: Finding[] = [];
   const accepted: AcceptedFinding[] = [];
   for (const finding of all) {
-    const places: Place[] = SEVERAL_PLACES.test(finding.rule) ? [finding, ...(finding.related ?? [])] : [finding];
+    const places: Place[] = isGroup(finding) ? [finding, ...(finding.related ?? [])] : [finding];
     const covering = places.flatMap(({ file, line }) =>
       (facts.get(file)?.suppressions ?? []).filter(
         (each) =>

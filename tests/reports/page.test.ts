@@ -5,7 +5,7 @@ import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from 'v
 import { launchBrowser, openFile } from '../support/browser.ts';
 import { copiedFunction } from '../support/copied-function.ts';
 import { startGitHub } from '../support/github/server.ts';
-import { app, makeRepo, tempDir } from '../support/repo.ts';
+import { app, makeRepo, settingsText, tempDir } from '../support/repo.ts';
 
 const HOSTILE_FILE = 'src/ui/<img src=x onerror=alert(1)>/</script>.ts';
 const HOSTILE_CODE = '</script><script>alert(1)</script><!-- <b>bold</b>';
@@ -27,7 +27,7 @@ beforeAll(async () => {
   const exportsOf = (files: string[]) => files.map((file) => `export * from './${file}';\n`).join('');
   repo.write({
     'package.json': app(),
-    'layers.config.ts': `export default ${JSON.stringify({ layers, domains: ['src/domains/*'] })};\n`,
+    'layers.config.ts': settingsText({ layers, domains: ['src/domains/*'] }),
     CODEOWNERS: 'src/domains/cart/ @acme/cart\n',
     'src/ui/ui.ts': `export const ui = 1;\n${copiedFunction('first')}`,
     'src/ui/copy.ts': copiedFunction('second'),

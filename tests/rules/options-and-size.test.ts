@@ -1,10 +1,9 @@
+import { linesOf } from '../support/repo.ts';
 import { checkTables, having } from './tables.ts';
 
 const send = 'export function send(to: string, urgent = false) { log(to, urgent); }\n';
 const open = 'function open(file, { create = false, mode }: { create?: boolean; mode?: number } = {}) {}\n';
 const from = (use: string, file = 'use.ts') => ({ 'send.ts': `${send}send(a);`, [file]: use });
-const lines = (count: number, line: (at: number) => string) =>
-  Array.from({ length: count }, (_, at) => line(at)).join('\n');
 const scoring = (score: number) => ({ message: having(`complexity of ${score};`) });
 
 checkTables(
@@ -60,7 +59,7 @@ checkTables(
     'design/complexity': {
       valid: {
         'the limit itself': `function f() { ${'if (a) b();'.repeat(6)} }`,
-        'a long switch': `function f() { switch (a) { ${lines(20, (at) => `case ${at}: return b;`)} } }`,
+        'a long switch': `function f() { switch (a) { ${linesOf(20, (at) => `case ${at}: return b;`)} } }`,
         defaults: `function f() { ${'use(a ?? b, c || d);'.repeat(9)} }`,
         'inner functions': `function f() { ${'on(() => { if (a) b(); });'.repeat(9)} }`,
         'a test': { 'a.test.ts': `function f() { ${'if (a) b();'.repeat(9)} }` },
@@ -79,14 +78,14 @@ checkTables(
     },
     'design/file-size': {
       valid: {
-        data: `export const rows = [\n${lines(50, (at) => `{ id: ${at} },`)}\n];`,
-        types: lines(50, (at) => `export type T${at} = string;`),
-        comments: `function f() {\n${lines(50, () => '  // A note.\n')}\n}`,
-        'a test': { 'a.test.ts': lines(50, () => 'run();') },
+        data: `export const rows = [\n${linesOf(50, (at) => `{ id: ${at} },`)}\n];`,
+        types: linesOf(50, (at) => `export type T${at} = string;`),
+        comments: `function f() {\n${linesOf(50, () => '  // A note.\n')}\n}`,
+        'a test': { 'a.test.ts': linesOf(50, () => 'run();') },
       },
       invalid: {
         code: [
-          `function big() {\n${lines(40, () => 'run();')}\n}`,
+          `function big() {\n${linesOf(40, () => 'run();')}\n}`,
           { message: 'The file has 42 lines of code; the limit is 30.', fix: having('big (42)') },
         ],
       },

@@ -1,6 +1,6 @@
 import { beforeAll, describe, expect, it } from 'vitest';
 import { builtInRules } from '../../src/rules/built-in.ts';
-import { app, makeRepo, type Files } from '../support/repo.ts';
+import { app, makeRepo, settingsText, type Files } from '../support/repo.ts';
 
 /** The text of one file, or several files by their path within the case's own folder. */
 type Case = string | Record<string, string>;
@@ -56,7 +56,7 @@ export function checkTables(tables: Record<string, Table>, { settings = {} as an
 
   beforeAll(async () => {
     const config = { ...settings, rules: { ...settings.rules, 'duplicates/*': 'off' } };
-    all['layers.config.ts'] = `export default ${JSON.stringify(config)};`;
+    all['layers.config.ts'] = settingsText(config);
     report = await makeRepo({ ...all, 'src/index.ts': imports.join('') || 'export {};' }).scan();
     expect(report.diagnostics.filter(({ blocking }: any) => blocking)).toEqual([]);
   });

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { app, makeRepo, type Files } from '../support/repo.ts';
+import { app, makeRepo, settingsText, type Files } from '../support/repo.ts';
 
 const PLACES = ['src/low/a', 'src/low/b', 'src/high/a', 'src/high/c', 'test/d'];
 const place = fc.constantFrom(...PLACES);
@@ -28,7 +28,7 @@ const settings = fc
     { layers: layers.toReversed(), custom: [houseRule] },
     { rules: { 'shortcuts/*': 'off' }, entries: ['src/high'] },
   )
-  .map((value): Files => ({ 'settings.ts': `export default ${JSON.stringify(value)};` }));
+  .map((value): Files => ({ 'settings.ts': settingsText(value) }));
 
 const manifest = place.map((file): Files => ({ 'package.json': app({ main: `${file}.ts` }) }));
 const step = fc.oneof({ weight: 2, arbitrary: edit }, settings, manifest, fc.tuple(place, place));

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { duplicatesSchema } from '../../src/config/duplicates.ts';
 import { compareTexts } from '../../src/scanners/duplicates/compare.ts';
-import { app, makeRepo } from '../support/repo.ts';
+import { app, linesOf, makeRepo } from '../support/repo.ts';
 
 const STEPS = `  const days = new Map();
   for (const visit of visits) {
@@ -16,8 +16,6 @@ const STEPS = `  const days = new Map();
   }
 `;
 const tally = (name: string) => `export function ${name}(visits) {\n${STEPS}  return rows;\n}\n`;
-const lines = (amount: number, line: (n: number) => string) =>
-  Array.from({ length: amount }, (_, n) => line(n)).join('\n');
 
 function compare(files: Record<string, string>, settings = {}) {
   const comparison = {
@@ -70,7 +68,7 @@ describe('families', () => {
 
   it('cuts a shared block out of different functions at whole statements', () => {
     const around = (name: string) =>
-      `export function ${name}(visits) {\n${lines(6, (n) => `  ${name}${n}(${name === 'a' ? 'visits' : ''});`)}\n${STEPS}  ${name === 'a' ? 'return' : 'throw'} rows;\n}\n`;
+      `export function ${name}(visits) {\n${linesOf(6, (n) => `  ${name}${n}(${name === 'a' ? 'visits' : ''});`)}\n${STEPS}  ${name === 'a' ? 'return' : 'throw'} rows;\n}\n`;
     expect(search({ 'a.ts': around('a'), 'b.ts': around('b') })).toEqual(['same: a.ts:8-18 b.ts:8-18']);
   });
 
@@ -94,12 +92,12 @@ describe('families', () => {
 
   it.each(
     Object.entries({
-      imports: lines(20, (n) => `import { a${n}, b${n} } from './m${n}';`),
-      header: `/*\n${lines(30, (n) => ` * Clause ${n}: use(it) && share(it) as you like, at your own risk.`)}\n */`,
-      overloads: `${lines(12, (n) => `export function f(a: T${n}, b: (c: T${n}) => void): T${n};`)}\nexport function f() {}`,
-      types: `export interface Row {\n${lines(20, (n) => `  get${n}(id: string): Promise<number>;`)}\n}`,
-      table: `export const rows = [\n${lines(30, (n) => `  { id: ${n}, name: t('n${n}'), size: 3, color: 'red', open: true, x: 1 },`)}\n];`,
-      wiring: `export class A {\n  constructor(o) {\n${lines(20, (n) => `    this.p${n} = o.p${n};`)}\n  }\n}`,
+      imports: linesOf(20, (n) => `import { a${n}, b${n} } from './m${n}';`),
+      header: `/*\n${linesOf(30, (n) => ` * Clause ${n}: use(it) && share(it) as you like, at your own risk.`)}\n */`,
+      overloads: `${linesOf(12, (n) => `export function f(a: T${n}, b: (c: T${n}) => void): T${n};`)}\nexport function f() {}`,
+      types: `export interface Row {\n${linesOf(20, (n) => `  get${n}(id: string): Promise<number>;`)}\n}`,
+      table: `export const rows = [\n${linesOf(30, (n) => `  { id: ${n}, name: t('n${n}'), size: 3, color: 'red', open: true, x: 1 },`)}\n];`,
+      wiring: `export class A {\n  constructor(o) {\n${linesOf(20, (n) => `    this.p${n} = o.p${n};`)}\n  }\n}`,
       'compiler output': `${tally('a')}//# sourceMappingURL=a.js.map\n`,
       deprecated: `/**\n * @deprecated Use another.\n */\n${tally('a')}`,
       generated: `// @generated\n${tally('a')}`,

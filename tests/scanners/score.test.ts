@@ -6,7 +6,7 @@ import { settingsSchema } from '../../src/config/schema.ts';
 import { examineFile } from '../../src/scanners/parsing/examine.ts';
 import { createScorer } from '../../src/scanners/score.ts';
 import { PADDING, padding } from '../support/padding.ts';
-import { app, found, makeRepo } from '../support/repo.ts';
+import { app, found, makeRepo, settingsText } from '../support/repo.ts';
 
 /** Real code to pad and to cut: our own model and workspace folders. */
 const REAL = Object.fromEntries(
@@ -107,7 +107,7 @@ describe('through the command', () => {
     'package.json': app({ workspaces: ['packages/*'] }),
     'packages/tidy/package.json': { name: 'tidy', main: 'index.ts' },
     'packages/tidy/index.ts': 'export const tidy = 1;\n',
-    'layers.config.ts': `export default ${JSON.stringify({ layers, domains: ['src/domains/*'] })};\n`,
+    'layers.config.ts': settingsText({ layers, domains: ['src/domains/*'] }),
     CODEOWNERS: 'src/domains/cart/ @shop\npackages/ @tools\n',
     'src/index.ts': index,
     'src/ui/ui.ts': 'export const ui = 1;\n',
@@ -171,7 +171,7 @@ describe('through the command', () => {
   });
 
   test('--min-score, --max-debt and --ratchet fail a scan that has no errors', async () => {
-    const settings = (more = {}) => `export default ${JSON.stringify({ layers, ...more })};\n`;
+    const settings = (more = {}) => settingsText({ layers, ...more });
     const repo = makeRepo({ ...files, 'layers.config.ts': settings({ rules: { 'layers/*': 'warning' } }) });
     const scan = (...args: string[]) => repo.entropy(['scan', '--format', 'json', ...args]);
     const { value } = (await scan()).json().score;

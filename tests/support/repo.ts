@@ -75,3 +75,14 @@ export const found = (report: { findings: any[] }, rule: string) =>
     .filter((finding) => finding.rule === rule || (rule.endsWith('/') && finding.rule.startsWith(rule)))
     .map((finding) => [finding.file, finding.symbol].filter(Boolean).join(' '))
     .sort();
+
+/** The text of a `layers.config.ts`. */
+export const settingsText = (settings: object) => `export default ${JSON.stringify(settings)};\n`;
+
+/** `amount` generated lines. */
+export const linesOf = (amount: number, line: (at: number) => string) =>
+  Array.from({ length: amount }, (_, at) => line(at)).join('\n');
+
+/** The names of the branches under `entropy/`, here or on the stand-in. */
+export const ourBranches = (repo: { git(...args: string[]): string }) =>
+  repo.git('for-each-ref', '--format=%(refname:short)', 'refs/heads/entropy/').split('\n').filter(Boolean);

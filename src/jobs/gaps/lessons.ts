@@ -13,7 +13,7 @@ import { gapsWithLessons, lessonMarker } from '../../workspace/lessons.ts';
 import { BRANCH_PREFIX } from '../../workspace/own-branches.ts';
 import { folderOf, foldersUp, nameOf } from '../../workspace/paths.ts';
 import type { GapDesk } from './desk.ts';
-import { closedAt } from './merged-fixes.ts';
+import { closedAt } from './proof/merged-fixes.ts';
 
 export const LESSONS_BRANCH = `${BRANCH_PREFIX}lessons`;
 

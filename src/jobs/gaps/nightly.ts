@@ -4,11 +4,11 @@ import { NIGHT_MS, type PullRecord } from '../../model/pull-records.ts';
 import { ruleSetOf } from '../../scanners/rule-set.ts';
 import type { Analysis } from '../../scanners/scan.ts';
 import { applyUpdates, readGaps, type GapDesk } from './desk.ts';
-import { fileGaps } from './filing.ts';
+import { fileGaps } from './filing/filing.ts';
 import { proposeLessons } from './lessons.ts';
-import { isSwitchedOff } from './lost-cases.ts';
-import { proveMerged } from './prove-merged.ts';
-import { planFromScan, viewScan, type ScanView } from './scan-gaps.ts';
+import { isSwitchedOff } from './proof/lost-cases.ts';
+import { proveMerged } from './proof/prove-merged.ts';
+import { planFromScan, viewScan, type ScanView } from './filing/scan-gaps.ts';
 import { triageGaps, type TriageResult } from './triage.ts';
 
 export interface NightSoFar {

@@ -49,7 +49,7 @@ async function runChecks(change: Change, { progress }: GateOptions): Promise<Par
 }
 
 /** Locally, a person's approval also stands in for the review agent. */
-async function judgeApproval(change: Change, { merge }: GateOptions): Promise<Partial<Preflight>> {
+async function judgeLocalApproval(change: Change, { merge }: GateOptions): Promise<Partial<Preflight>> {
   const approval = await readApproval(change);
   const standing = describeApproval(approval, change.head);
   const needed = needsApproval(change) || (change.policy.contract.reviewAgent && change.tier.requireReviewAgent);
@@ -80,7 +80,7 @@ export async function gateLocally(repository: Repository, options: LocalOptions)
     writeFileSync(options.saveScan, `${JSON.stringify(scan, null, 2)}\n`);
   }
   const first = await preflight(change, scan);
-  const later = [await judgeApproval(change, options), await judgeEvidence(change, options)];
+  const later = [await judgeLocalApproval(change, options), await judgeEvidence(change, options)];
   if (options.merge && first.reasons.length === 0) later.push(await runChecks(change, options));
   return conclude(options.merge ? 'merge' : 'preflight', first, ...later, await rereadHead(change, uncommitted));
 }

@@ -8,7 +8,7 @@ import { readCommits } from '../../workspace/history.ts';
 import { gapsWithLessons, readLessons, relevantLessons } from '../../workspace/lessons.ts';
 import { loadSettings } from '../../workspace/settings.ts';
 import type { Tree } from '../../workspace/tree.ts';
-import { debtText, findDebts } from './owed.ts';
+import { owedText, findOwedFixes } from './owed.ts';
 
 /** Commits whose files count as the work at hand, beside the uncommitted ones. */
 const RECENT_COMMITS = 5;
@@ -69,12 +69,12 @@ async function untaughtText(tree: Tree, folder: string, head: string): Promise<s
 export async function briefing(tree: Tree): Promise<string> {
   const [settings, head] = await Promise.all([loadSettings(tree), findCommit(tree.root, 'HEAD')]);
   const folder = settings.gaps.lessons;
-  const [debts, untaught, lessons] = await Promise.all([
-    findDebts(tree, folder),
+  const [fixes, untaught, lessons] = await Promise.all([
+    findOwedFixes(tree, folder),
     head && untaughtText(tree, folder, head),
     lessonsText(tree, folder, head),
   ]);
-  return [debts.length > 0 && debtText(debts, folder), untaught, layerMap(settings), lessons]
+  return [fixes.length > 0 && owedText(fixes, folder), untaught, layerMap(settings), lessons]
     .filter(Boolean)
     .join('\n\n');
 }

@@ -8,8 +8,8 @@ import type { Trial } from '../../refactors/verify/trial.ts';
 import { readTestCases } from '../../scanners/weakened-tests.ts';
 import type { CommandResult } from '../../workspace/commands.ts';
 import { commitTree } from '../../workspace/tree.ts';
-import { checkFor } from '../gaps/prove-merged.ts';
-import { whyNotStarted } from '../gaps/start-failure.ts';
+import { checkFor } from '../gaps/proof/prove-merged.ts';
+import { whyNotStarted } from '../gaps/proof/start-failure.ts';
 import { tailOf } from './agent.ts';
 import { HandOver } from './workshop.ts';
 

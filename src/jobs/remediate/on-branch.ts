@@ -11,7 +11,7 @@ import { resolveCommit, type Repository } from '../../workspace/git.ts';
 import { moveOwnBranch } from '../../workspace/own-branches.ts';
 import { loadSettings } from '../../workspace/settings.ts';
 import { workingTree } from '../../workspace/tree.ts';
-import { checkFor } from '../gaps/prove-merged.ts';
+import { checkFor } from '../gaps/proof/prove-merged.ts';
 import { findGap, openGapDesk } from '../gaps/desk.ts';
 import { findBase } from '../pulls/base.ts';
 import { publishProposal } from '../pulls/publish-one.ts';

@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { closeGap } from '../../../src/jobs/gaps/close.ts';
+import { closeGap } from '../../../src/jobs/gaps/proof/close.ts';
 import { readGaps } from '../../../src/jobs/gaps/desk.ts';
 import { reportGap } from '../../../src/jobs/gaps/open.ts';
 import { makeRepo } from '../../support/repo.ts';

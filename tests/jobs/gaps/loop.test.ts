@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { closeGap } from '../../../src/jobs/gaps/close.ts';
+import { closeGap } from '../../../src/jobs/gaps/proof/close.ts';
 import { findGap, readGaps } from '../../../src/jobs/gaps/desk.ts';
 import { proposeLessons } from '../../../src/jobs/gaps/lessons.ts';
 import { reportGap } from '../../../src/jobs/gaps/open.ts';

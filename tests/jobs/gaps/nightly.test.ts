@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
 import { listGaps } from '../../../src/jobs/gaps/desk.ts';
-import { spreadDraft } from '../../../src/jobs/gaps/drafts.ts';
+import { spreadDraft } from '../../../src/jobs/gaps/filing/drafts.ts';
 import { reportGap } from '../../../src/jobs/gaps/open.ts';
-import { findUncasedFixes, groupFixes } from '../../../src/jobs/gaps/uncased-fixes.ts';
+import { findUncasedFixes, groupFixes } from '../../../src/jobs/gaps/filing/uncased-fixes.ts';
 import { runNightly } from '../../../src/jobs/run/nightly.ts';
 import { openRepository } from '../../../src/workspace/git.ts';
-import { app, makeRepo } from '../../support/repo.ts';
+import { app, makeRepo, settingsText } from '../../support/repo.ts';
 import { CASE, day, FIXED, HOLLOW, makeWorld, REAL, shop, testFile } from './support.ts';
 
 const LAYERS = `export default {
@@ -109,7 +109,7 @@ test('with no account, a refactor that fails its checks leaves a gap, and a comm
     gaps: { check: 'node --test {file}' },
   };
   const files = {
-    'layers.config.ts': `export default ${JSON.stringify(settings)};`,
+    'layers.config.ts': settingsText(settings),
     'src/unused.js': 'export const a = 1;\n',
   };
   const { repo, repository, desk } = await makeWorld('local', shop(files));

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { parseForm } from '../../../src/model/gaps/form.ts';
-import { app, makeRepo, tempDir, TEST_ENV } from '../../support/repo.ts';
+import { app, makeRepo, settingsText, tempDir, TEST_ENV } from '../../support/repo.ts';
 
 const FILES = {
   'package.json': app(),
@@ -110,7 +110,7 @@ test('init installs the hooks and the form, and doctor follows the harness up it
   expect(await doctor()).toEqual([3]);
   const custom = [{ id: 'clock', pattern: 'Date.now()', message: 'No.', fix: 'Pass it.', valid: ['Date.now()'] }];
   repo.write({
-    'layers.config.ts': `export default ${JSON.stringify({ layers: [{ name: 'gone', paths: ['gone/**'] }], custom })};`,
+    'layers.config.ts': settingsText({ layers: [{ name: 'gone', paths: ['gone/**'] }], custom }),
     'entropy-baseline.json': '{',
     '.husky/pre-commit': 'npx entropy lint --staged\n',
   });

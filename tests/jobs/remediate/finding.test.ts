@@ -1,18 +1,7 @@
 import { existsSync } from 'node:fs';
 import { beforeAll, expect, test } from 'vitest';
-import { app } from '../../support/repo.ts';
-import {
-  causesOf,
-  FAULTY,
-  fingerprintIn,
-  FIX,
-  FIXED,
-  makeShop,
-  ourBranches,
-  scriptedAgent,
-  settings,
-  testOf,
-} from './shop.ts';
+import { app, ourBranches } from '../../support/repo.ts';
+import { causesOf, FAULTY, fingerprintIn, FIX, FIXED, makeShop, scriptedAgent, settings, testOf } from './shop.ts';
 import type { Move } from './shop.ts';
 
 let fingerprint: string;
@@ -55,7 +44,7 @@ test('an agent that fixes properly yields a branch, and is given no credential, 
   expect(report.criteria.map(({ met }: any) => met)).toEqual([true, true, true]);
   expect(report.deletions).toEqual(['src/core/price.js: 3 lines']);
   expect(JSON.stringify(report)).not.toContain('sesame');
-  expect(ourBranches(repo)).toBe(report.branch);
+  expect(ourBranches(repo)).toEqual([report.branch]);
   expect(repo.git('diff', '--name-only', 'main', report.branch)).toBe('src/core/price.js');
   expect(repo.git('rev-parse', `${report.branch}^`)).toBe(repo.git('rev-parse', 'main'));
   expect(repo.git('status', '--porcelain')).toBe('M src/index.js');
@@ -94,7 +83,7 @@ test('agents that suppress, delete the test, stray, idle, loop or hang yield non
   expect(causesOf(await remediate(repo, hanging))).toEqual(['preflight', 'implementer timed-out']);
   for (const { pid } of hanging.runs())
     await expect.poll(() => existsSync(`/proc/${pid}/cwd`), { timeout: 30_000 }).toBe(false);
-  expect(ourBranches(repo)).toBe('');
+  expect(ourBranches(repo)).toEqual([]);
   expect(repo.git('log', '--patch', 'entropy-state')).not.toContain('ERR_ASSERTION');
 
   expect((await repo.entropy(['remediate', '--history', '--format', 'json'])).json()).toMatchObject({

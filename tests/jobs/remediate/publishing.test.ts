@@ -1,7 +1,8 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { reviewRoutes, reviewsOf } from '../../support/github/review-routes.ts';
 import { startGitHub, type StandIn } from '../../support/github/server.ts';
-import { causesOf, fingerprintIn, FIX, FIXED, makeShop, ourBranches, scriptedAgent, settings, testOf } from './shop.ts';
+import { ourBranches } from '../../support/repo.ts';
+import { causesOf, fingerprintIn, FIX, FIXED, makeShop, scriptedAgent, settings, testOf } from './shop.ts';
 
 let hub: StandIn;
 beforeAll(async () => void (hub = await startGitHub({ routes: reviewRoutes })));
@@ -147,5 +148,5 @@ test('the nightly run repairs only when it has a budget, and keeps within it', a
   repo.commit({ 'layers.config.ts': settings({ remediate: { agent: agent.command, nightly: { tasks: 1 } } }) });
   for (const flags of [[], ['--force']]) expect((await repo.entropy(['run', ...flags])).code).toBe(0);
   expect(agent.runs()).toHaveLength(1);
-  expect(ourBranches(repo)).toBe(`entropy/remediation/finding-${await fingerprintIn(repo)}`);
+  expect(ourBranches(repo)).toEqual([`entropy/remediation/finding-${await fingerprintIn(repo)}`]);
 });

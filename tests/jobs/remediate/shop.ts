@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { app, makeRepo, tempDir, type Files } from '../../support/repo.ts';
+import { app, makeRepo, settingsText, tempDir, type Files } from '../../support/repo.ts';
 
 export const FAULTY =
   "import { currency } from '../ui/labels.js';\n\nexport function price(cents) {\n  return `${cents / 100} ${currency}`;\n}\n";
@@ -16,11 +16,11 @@ test('shows ${cents} cents', () => {
 `;
 
 export const settings = (rest = {}) =>
-  `export default ${JSON.stringify({
+  settingsText({
     layers: ['core', 'ui'].map((name) => ({ name, paths: [`src/${name}/**`] })),
     verify: ['node --test'],
     ...rest,
-  })};\n`;
+  });
 
 /** `core` imports from `ui`, against the layer order, which no refactor can mend. */
 export function makeShop(files: Files = {}) {
@@ -76,9 +76,6 @@ export const FIX: Move = { write: { 'src/core/price.js': FIXED } };
 
 export const causesOf = (report: any) =>
   report.steps.map(({ role, failures }: any) => [role, ...failures.map(({ cause }: any) => cause)].join(' '));
-
-export const ourBranches = (repo: { git(...args: string[]): string }) =>
-  repo.git('for-each-ref', '--format=%(refname:short)', 'refs/heads/entropy/');
 
 export async function fingerprintIn(repo: ReturnType<typeof makeShop>): Promise<string> {
   return (await repo.scan()).findings.find(({ rule }: any) => rule === 'layers/direction').fingerprint;

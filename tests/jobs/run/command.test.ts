@@ -3,7 +3,7 @@ import { cpSync, existsSync } from 'node:fs';
 import { createServer, type AddressInfo, type Socket } from 'node:net';
 import { expect, onTestFinished, test } from 'vitest';
 import { startGitHub } from '../../support/github/server.ts';
-import { app, makeRepo, startEntropy, tempDir } from '../../support/repo.ts';
+import { app, makeRepo, ourBranches, startEntropy, tempDir } from '../../support/repo.ts';
 
 function copyExample() {
   const repo = makeRepo();
@@ -11,9 +11,6 @@ function copyExample() {
   repo.commit();
   return repo;
 }
-
-const branchesOf = (repo: { git(...args: string[]): string }) =>
-  repo.git('for-each-ref', '--format=%(refname:short)', 'refs/heads/entropy').split('\n').filter(Boolean);
 
 test('publishes the example once, and a second run writes nothing', async () => {
   const hub = await startGitHub();
@@ -25,7 +22,7 @@ test('publishes the example once, and a second run writes nothing', async () => 
   expect(first.stdout).toContain(`${hosted.url}/pull/`);
 
   const pulls = hosted.issues.filter(({ pull }) => pull);
-  expect(pulls.map(({ pull }) => pull!.branch).sort()).toEqual(branchesOf(repo));
+  expect(pulls.map(({ pull }) => pull!.branch).sort()).toEqual(ourBranches(repo));
   expect(pulls.map(({ pull }) => pull!.draft)).toEqual([false, false, false]);
   const { body } = pulls.find(({ title }) => title.includes('src/legacy'))!;
   expect(body).toMatch(
@@ -100,7 +97,7 @@ test("survives Ctrl-C, SIGKILL and a second run at once, and leaves the user's w
   expect(stray.filter((dir) => existsSync(dir))).toEqual([]);
   expect(repo.git('worktree', 'list').split('\n')).toHaveLength(1);
   expect(checkout()).toEqual(before);
-  const [a, b] = branchesOf(repo);
+  const [a, b] = ourBranches(repo);
   expect([a, b]).toEqual(['entropy/dead-code/src--a', 'entropy/dead-code/src--b']);
 
   repo.git('reset', '-q', '--hard');
@@ -118,7 +115,7 @@ test('an incomplete scan exits 2 with no score and no branch', async () => {
   const repo = makeRepo({ 'package.json': app(), 'src/index.ts': 'const = ;', 'src/dead.ts': 'export const a = 1;\n' });
   const { code, json } = await repo.entropy(['run', '--format', 'json']);
   expect([code, json()]).toMatchObject([2, { complete: false, score: null, diagnostics: [{ file: 'src/index.ts' }] }]);
-  expect(branchesOf(repo)).toEqual([]);
+  expect(ourBranches(repo)).toEqual([]);
 });
 
 test.each([

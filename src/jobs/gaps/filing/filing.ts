@@ -1,14 +1,14 @@
-import type { Gap } from '../../model/gaps/gap.ts';
-import { DEFAULT_SEVERITY, GAP_SEVERITIES, mostSevere } from '../../model/gaps/severity.ts';
-import { recordsOf } from '../../model/gaps/ticket.ts';
-import { NIGHT_MS } from '../../model/pull-records.ts';
-import { readCursor, saveCursor, type Cursor } from '../../store/gap-memory.ts';
-import { findCommit, isAncestor } from '../../workspace/git.ts';
-import type { LoggedCommit } from '../../workspace/history.ts';
-import { readGaps, type GapAction, type GapDesk } from './desk.ts';
+import type { Gap } from '../../../model/gaps/gap.ts';
+import { DEFAULT_SEVERITY, GAP_SEVERITIES, mostSevere } from '../../../model/gaps/severity.ts';
+import { recordsOf } from '../../../model/gaps/ticket.ts';
+import { NIGHT_MS } from '../../../model/pull-records.ts';
+import { readCursor, saveCursor, type Cursor } from '../../../store/gap-memory.ts';
+import { findCommit, isAncestor } from '../../../workspace/git.ts';
+import type { LoggedCommit } from '../../../workspace/history.ts';
+import { readGaps, type GapAction, type GapDesk } from '../desk.ts';
 import { findingsDraft, fixesDraft, spreadDraft, type NightlyDraft } from './drafts.ts';
-import { createGap } from './open.ts';
-import { readPathKnowledge } from './paths.ts';
+import { createGap } from '../open.ts';
+import { readPathKnowledge } from '../paths.ts';
 import { isCovered, type ScanView } from './scan-gaps.ts';
 import { findUncasedFixes, groupFixes } from './uncased-fixes.ts';
 

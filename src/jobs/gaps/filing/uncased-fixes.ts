@@ -1,8 +1,8 @@
-import type { Repository } from '../../workspace/git.ts';
-import { isFixOfSource, isGuard } from '../../workspace/fix-commits.ts';
-import { readCommits, type LoggedCommit } from '../../workspace/history.ts';
-import { folderOf, nameOf } from '../../workspace/paths.ts';
-import { isSource } from '../../workspace/roles.ts';
+import type { Repository } from '../../../workspace/git.ts';
+import { isFixOfSource, isGuard } from '../../../workspace/fix-commits.ts';
+import { readCommits, type LoggedCommit } from '../../../workspace/history.ts';
+import { folderOf, nameOf } from '../../../workspace/paths.ts';
+import { isSource } from '../../../workspace/roles.ts';
 import { changesBehaviour } from './behaviour.ts';
 
 /** More commits than this between two runs are read only from the newest. */

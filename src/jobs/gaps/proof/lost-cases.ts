@@ -1,16 +1,16 @@
 import path from 'node:path';
-import { groupBy, memoize } from '../../model/collections.ts';
-import type { Gap } from '../../model/gaps/gap.ts';
-import type { Proof } from '../../model/gaps/ticket.ts';
-import { compareTests, type TestCase } from '../../model/test-cases.ts';
-import { ruleSetOf, type RuleSet } from '../../scanners/rule-set.ts';
-import { readTestCases } from '../../scanners/weakened-tests.ts';
-import { git } from '../../workspace/git.ts';
-import { nameOf } from '../../workspace/paths.ts';
-import { isTestFile } from '../../workspace/roles.ts';
-import { loadSettings } from '../../workspace/settings.ts';
+import { groupBy, memoize } from '../../../model/collections.ts';
+import type { Gap } from '../../../model/gaps/gap.ts';
+import type { Proof } from '../../../model/gaps/ticket.ts';
+import { compareTests, type TestCase } from '../../../model/test-cases.ts';
+import { ruleSetOf, type RuleSet } from '../../../scanners/rule-set.ts';
+import { readTestCases } from '../../../scanners/weakened-tests.ts';
+import { git } from '../../../workspace/git.ts';
+import { nameOf } from '../../../workspace/paths.ts';
+import { isTestFile } from '../../../workspace/roles.ts';
+import { loadSettings } from '../../../workspace/settings.ts';
 import { testsOfVersions, titleOf, type CaseVersion } from './case-tests.ts';
-import type { GapDesk } from './desk.ts';
+import type { GapDesk } from '../desk.ts';
 
 type ProvenGap = Gap & { proof: Proof };
 

@@ -1,20 +1,20 @@
-import type { Gap } from '../../model/gaps/gap.ts';
-import { recordsOf, type GapRecord } from '../../model/gaps/ticket.ts';
-import type { MergedChange } from '../../model/gaps/tracker.ts';
-import { shellWord, shortCommit } from '../../model/words.ts';
-import { findChecks } from '../../refactors/verify/find-checks.ts';
-import { escapeMarkdown } from '../../reports/markdown-text.ts';
-import { gitRecords, isAncestor } from '../../workspace/git.ts';
-import { readCommits } from '../../workspace/history.ts';
-import { isWithin } from '../../workspace/paths.ts';
-import type { Project } from '../../workspace/project.ts';
-import { isTestFile, roleByPath } from '../../workspace/roles.ts';
-import { findSettingsFile } from '../../workspace/settings.ts';
+import type { Gap } from '../../../model/gaps/gap.ts';
+import { recordsOf, type GapRecord } from '../../../model/gaps/ticket.ts';
+import type { MergedChange } from '../../../model/gaps/tracker.ts';
+import { shellWord, shortCommit } from '../../../model/words.ts';
+import { findChecks } from '../../../refactors/verify/find-checks.ts';
+import { escapeMarkdown } from '../../../reports/markdown-text.ts';
+import { gitRecords, isAncestor } from '../../../workspace/git.ts';
+import { readCommits } from '../../../workspace/history.ts';
+import { isWithin } from '../../../workspace/paths.ts';
+import type { Project } from '../../../workspace/project.ts';
+import { isTestFile, roleByPath } from '../../../workspace/roles.ts';
+import { findSettingsFile } from '../../../workspace/settings.ts';
 import { believedTime, planClosing } from './close.ts';
-import { applyUpdates, readGaps, type GapAction, type GapDesk, type PlannedUpdate } from './desk.ts';
+import { applyUpdates, readGaps, type GapAction, type GapDesk, type PlannedUpdate } from '../desk.ts';
 import { findMergedFixes } from './merged-fixes.ts';
 import { proveCase, type Case, type Fix, type Verdict } from './proof.ts';
-import { planReopening, wasReopenedFor } from './reopening.ts';
+import { planReopening, wasReopenedFor } from '../reopening.ts';
 
 /** Each try may run the tests three times. */
 const MAX_FIXES_TRIED = 3;

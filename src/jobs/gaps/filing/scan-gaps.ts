@@ -1,12 +1,12 @@
-import { groupBy } from '../../model/collections.ts';
-import { isPublishable, type Finding } from '../../model/finding.ts';
-import type { Gap } from '../../model/gaps/gap.ts';
-import { recordsOf, roundOf, type GapSource } from '../../model/gaps/ticket.ts';
-import type { Spread } from '../../model/priorities.ts';
-import type { ScanResult } from '../../model/scan-result.ts';
-import type { PlannedUpdate } from './desk.ts';
-import { isClosedUnproven } from './merged-fixes.ts';
-import { planReopening, wasReopenedFor } from './reopening.ts';
+import { groupBy } from '../../../model/collections.ts';
+import { isPublishable, type Finding } from '../../../model/finding.ts';
+import type { Gap } from '../../../model/gaps/gap.ts';
+import { recordsOf, roundOf, type GapSource } from '../../../model/gaps/ticket.ts';
+import type { Spread } from '../../../model/priorities.ts';
+import type { ScanResult } from '../../../model/scan-result.ts';
+import type { PlannedUpdate } from '../desk.ts';
+import { isClosedUnproven } from '../proof/merged-fixes.ts';
+import { planReopening, wasReopenedFor } from '../reopening.ts';
 
 type ScanSource = Extract<GapSource, { key: string }>;
 

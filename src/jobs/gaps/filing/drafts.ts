@@ -1,12 +1,12 @@
-import type { Finding } from '../../model/finding.ts';
-import type { Spread } from '../../model/priorities.ts';
-import { dayOf } from '../../model/time.ts';
-import { count } from '../../model/words.ts';
-import { bulletList, codeBlock, escapeMarkdown, inlineCode, paragraphs } from '../../reports/markdown-text.ts';
-import type { LoggedCommit } from '../../workspace/history.ts';
-import { withoutCodeExtension, nameOf } from '../../workspace/paths.ts';
-import { isSource } from '../../workspace/roles.ts';
-import type { GapDraft } from './open.ts';
+import type { Finding } from '../../../model/finding.ts';
+import type { Spread } from '../../../model/priorities.ts';
+import { dayOf } from '../../../model/time.ts';
+import { count } from '../../../model/words.ts';
+import { bulletList, codeBlock, escapeMarkdown, inlineCode, paragraphs } from '../../../reports/markdown-text.ts';
+import type { LoggedCommit } from '../../../workspace/history.ts';
+import { withoutCodeExtension, nameOf } from '../../../workspace/paths.ts';
+import { isSource } from '../../../workspace/roles.ts';
+import type { GapDraft } from '../open.ts';
 
 /** A gap that the nightly run would open. Its severity comes from the risk of its paths. */
 export type NightlyDraft = Omit<GapDraft, 'severity'> & Required<Pick<GapDraft, 'source'>>;

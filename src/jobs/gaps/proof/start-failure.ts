@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
-import type { CommandResult } from '../../workspace/commands.ts';
+import type { CommandResult } from '../../../workspace/commands.ts';
 
 /** What test runners, shells and entropy itself print when no test got as far as judging anything. */
 const NOT_STARTED = [

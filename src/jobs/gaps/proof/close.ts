@@ -1,12 +1,12 @@
-import { UserError } from '../../model/errors.ts';
-import type { Gap } from '../../model/gaps/gap.ts';
-import type { GapRecord, Proof } from '../../model/gaps/ticket.ts';
-import { listOf, shortCommit } from '../../model/words.ts';
-import { inlineCode } from '../../reports/markdown-text.ts';
-import { resolveCommit } from '../../workspace/git.ts';
-import { commitTime } from '../../workspace/history.ts';
-import { findSettingsFile } from '../../workspace/settings.ts';
-import { applyUpdates, type GapDesk, type PlannedUpdate } from './desk.ts';
+import { UserError } from '../../../model/errors.ts';
+import type { Gap } from '../../../model/gaps/gap.ts';
+import type { GapRecord, Proof } from '../../../model/gaps/ticket.ts';
+import { listOf, shortCommit } from '../../../model/words.ts';
+import { inlineCode } from '../../../reports/markdown-text.ts';
+import { resolveCommit } from '../../../workspace/git.ts';
+import { commitTime } from '../../../workspace/history.ts';
+import { findSettingsFile } from '../../../workspace/settings.ts';
+import { applyUpdates, type GapDesk, type PlannedUpdate } from '../desk.ts';
 import { proveCase, type Case, type Verdict } from './proof.ts';
 
 const MAX_CAUSE = 500;

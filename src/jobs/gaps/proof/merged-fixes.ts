@@ -1,10 +1,10 @@
-import type { Gap } from '../../model/gaps/gap.ts';
-import { recordsOf } from '../../model/gaps/ticket.ts';
-import { referTo, type MergedChange } from '../../model/gaps/tracker.ts';
-import { compareText, append } from '../../model/collections.ts';
-import { DAY } from '../../model/time.ts';
-import { readCommits } from '../../workspace/history.ts';
-import type { GapDesk } from './desk.ts';
+import type { Gap } from '../../../model/gaps/gap.ts';
+import { recordsOf } from '../../../model/gaps/ticket.ts';
+import { referTo, type MergedChange } from '../../../model/gaps/tracker.ts';
+import { compareText, append } from '../../../model/collections.ts';
+import { DAY } from '../../../model/time.ts';
+import { readCommits } from '../../../workspace/history.ts';
+import type { GapDesk } from '../desk.ts';
 
 /** Gaps closed longer ago than this are history: adopting entropy does not reopen them. */
 const RECENT_DAYS = 30;

@@ -1,21 +1,21 @@
 import { rmSync } from 'node:fs';
 import path from 'node:path';
-import type { Proof } from '../../model/gaps/ticket.ts';
-import type { TestCase } from '../../model/test-cases.ts';
-import { shortCommit } from '../../model/words.ts';
-import { lintFiles } from '../../scanners/lint/lint.ts';
-import { runCommand, type CommandResult } from '../../workspace/commands.ts';
-import { INSTALL_PATHS, linkDependencies } from '../../workspace/dependencies.ts';
-import { findCommit, git, isAncestor, type Repository } from '../../workspace/git.ts';
-import { readCommits } from '../../workspace/history.ts';
-import { isCode, nameOf } from '../../workspace/paths.ts';
-import { isSource, isTestFile } from '../../workspace/roles.ts';
-import { findSettingsFile, readSettingsSource } from '../../workspace/settings.ts';
-import { commitTree, differingFiles, readTexts, type Tree } from '../../workspace/tree.ts';
-import { withWorktree } from '../../workspace/worktree.ts';
-import { redact } from '../redact.ts';
+import type { Proof } from '../../../model/gaps/ticket.ts';
+import type { TestCase } from '../../../model/test-cases.ts';
+import { shortCommit } from '../../../model/words.ts';
+import { lintFiles } from '../../../scanners/lint/lint.ts';
+import { runCommand, type CommandResult } from '../../../workspace/commands.ts';
+import { INSTALL_PATHS, linkDependencies } from '../../../workspace/dependencies.ts';
+import { findCommit, git, isAncestor, type Repository } from '../../../workspace/git.ts';
+import { readCommits } from '../../../workspace/history.ts';
+import { isCode, nameOf } from '../../../workspace/paths.ts';
+import { isSource, isTestFile } from '../../../workspace/roles.ts';
+import { findSettingsFile, readSettingsSource } from '../../../workspace/settings.ts';
+import { commitTree, differingFiles, readTexts, type Tree } from '../../../workspace/tree.ts';
+import { withWorktree } from '../../../workspace/worktree.ts';
+import { redact } from '../../redact.ts';
 import { testsOfVersions, titleOf } from './case-tests.ts';
-import type { GapDesk } from './desk.ts';
+import type { GapDesk } from '../desk.ts';
 import { linesOf, whyNotStarted } from './start-failure.ts';
 
 export interface Fix {

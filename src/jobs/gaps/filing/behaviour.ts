@@ -1,6 +1,6 @@
-import { gitRecords, type Repository } from '../../workspace/git.ts';
-import { isSource } from '../../workspace/roles.ts';
-import { blobTree, readTexts } from '../../workspace/tree.ts';
+import { gitRecords, type Repository } from '../../../workspace/git.ts';
+import { isSource } from '../../../workspace/roles.ts';
+import { blobTree, readTexts } from '../../../workspace/tree.ts';
 
 /** No case would assert on these. */
 const LOG_STATEMENT = /^\s*(console|log|logger)\.(once\.)?(log|trace|debug|info|warn|error)\(.*\);$/gm;

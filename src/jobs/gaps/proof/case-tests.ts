@@ -1,9 +1,9 @@
 import path from 'node:path';
-import { groupBy } from '../../model/collections.ts';
-import type { TestCase } from '../../model/test-cases.ts';
-import { readTestCases } from '../../scanners/weakened-tests.ts';
-import type { Repository } from '../../workspace/git.ts';
-import { blobTree } from '../../workspace/tree.ts';
+import { groupBy } from '../../../model/collections.ts';
+import type { TestCase } from '../../../model/test-cases.ts';
+import { readTestCases } from '../../../scanners/weakened-tests.ts';
+import type { Repository } from '../../../workspace/git.ts';
+import { blobTree } from '../../../workspace/tree.ts';
 
 export interface CaseVersion {
   file: string;
