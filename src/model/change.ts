@@ -56,8 +56,6 @@ export interface Proposal {
 /** A change that has no branch yet, and why. */
 export interface WaitingChange extends Pick<Proposal, 'kind' | 'area' | 'title' | 'findings'> {
   reason: string;
-  /** It failed a check, so waiting alone will not bring it. */
-  failed?: boolean;
 }
 
 /** The reason of a change that only the limits on pull requests hold back. */
