@@ -21,8 +21,10 @@ export interface ImportedName {
   local?: string;
   /** The name under which this file passes it on: `*` for `export * from`. */
   as?: string;
-  /** For a namespace import of which only members are used: those members. */
+  /** Where only members of the binding are used: those members. */
   members?: string[];
+  /** Nothing in the file mentions the binding. */
+  idle?: boolean;
   /** Marked `type`, or erased by the compiler because only types use it. */
   typeOnly?: boolean;
   line: number;
@@ -50,8 +52,10 @@ export interface Export {
   /** The declaration or import that it exports. An unnamed default export is called `default`. */
   local: string;
   isType?: boolean;
-  /** Tagged `@public`, `@api`, `@beta` or `@alpha`: meant for users we cannot see. */
-  tagged?: boolean;
+  /** The tags of its comment, such as `@public`. */
+  tags?: string[];
+  /** A function of the file may reach it through `this`, when called on the module's namespace. */
+  onThis?: boolean;
   line: number;
   column: number;
 }
@@ -129,6 +133,8 @@ export interface CodeFacts {
   /** Made to be run by hand. */
   program: boolean;
   classes: ClassFacts[];
+  /** What a CommonJS file exports and does not read back, where its text settles that. */
+  commonJsExports?: Pick<Export, 'name' | 'line' | 'column'>[];
   /** The words in it that could name a method, separated by spaces. */
   words: string;
   /** The packages that its strings may name, separated by spaces. */

@@ -94,6 +94,43 @@ describe('by symbol', () => {
     expect(report.findings.find((finding: any) => finding.symbol === 'id').remedy.effects).toBe(true);
   });
 
+  test('follows members through namespaces, import() and require(), and sees past shadows and idle imports', async () => {
+    const pair = 'export const taken = 1;\nexport const spare = 2;';
+    const report = await makeRepo({
+      'package.json': app({ knip: { tags: ['-keep'] }, devDependencies: { 'entropy-gc': '1' } }),
+      'src/index.ts': [
+        "import { narrow, wide } from './barrel';",
+        "import { run, idle } from './shadowed';",
+        "import * as self from './self';",
+        "import('./then').then((module) => module.taken);",
+        "const held = await import('./held');",
+        "const passed = await import('./passed');",
+        "const old = require('./old.cjs');",
+        'console.log(narrow.taken, wide, run, self.first(), held.taken, passed.taken, { ...passed }, old.one());',
+      ].join('\n'),
+      'src/barrel.ts': "export * as narrow from './narrow';\nexport * as wide from './wide';",
+      ...Object.fromEntries(['narrow', 'wide', 'then', 'held', 'passed'].map((name) => [`src/${name}.ts`, pair])),
+      'src/shadowed.ts': [
+        'export const format = 1;',
+        'export const run = (format: number) => format;',
+        'export const idle = 2;',
+        '/** @keep */',
+        'export const tagged = 3;',
+      ].join('\n'),
+      'src/self.ts': 'export function first() { return this.second(); }\nexport function second() {}',
+      'src/old.cjs': 'exports.one = () => exports.two;\nexports.two = 2;\nexports.three = 3;',
+    }).scan();
+    expect(found(report, 'dead/')).toEqual([
+      'src/held.ts spare',
+      'src/narrow.ts spare',
+      'src/old.cjs three',
+      'src/shadowed.ts format',
+      'src/shadowed.ts idle',
+      'src/then.ts spare',
+    ]);
+    expect(remedies(report, 'dead/export')).toMatchObject({ format: 'delete-declaration', three: 'none' });
+  });
+
   test('reports a method only when nothing can call it', async () => {
     const report = await makeRepo({
       'package.json': app({ dependencies: { frame: '1.0.0' } }),

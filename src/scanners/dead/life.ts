@@ -13,6 +13,8 @@ export interface Life extends Liveness {
   reach: Reach;
   entries: Entries;
   read: Namer['read'];
+  /** Whether a file may have users besides its importers. */
+  isOpen(file: string): boolean;
   /** Where `live` starts from. */
   roots: Part[];
   live: Set<Part>;
@@ -20,21 +22,35 @@ export interface Life extends Liveness {
   shipped: Set<Part>;
 }
 
+/** They mark an export as meant for users that we cannot see. */
+const KEEPING_TAGS = ['@public', '@publicApi', '@api', '@beta', '@alpha', '@lintignore', '@knipignore'];
 const TEST_FILE = /[._-](test|spec|e2e-spec|cy)\.\w+$/;
 
 export function traceLife(structure: Structure, groundwork: Groundwork, leads: Leads): Life {
   const { facts } = groundwork;
   const { named, read } = createNamer(structure, groundwork);
-  const reach = createReach(structure, groundwork, named);
-  const { part } = reach;
   const entries = findEntries(structure, groundwork, leads);
+  const keepingTags = new Set([...KEEPING_TAGS, ...leads.keepingTags]);
+  const keptExports = [...structure.modules.values()].flatMap(({ file, exports }) =>
+    exports
+      .filter(
+        ({ tags, onThis }) =>
+          (onThis && structure.graph.edgesTo(file).length > 0) || tags?.some((tag) => keepingTags.has(tag)),
+      )
+      .map(({ name }) => ({ file, name })),
+  );
+  let open: Set<string> | undefined;
+  function isOpen(file: string): boolean {
+    open ??= new Set([...[...facts.keys()].flatMap(named), ...keptExports.map((each) => each.file)]);
+    return open.has(file) || entries.declared.has(file) || entries.kept.has(file);
+  }
+  const reach = createReach(structure, groundwork, named, isOpen);
+  const { part } = reach;
   const whole = (files: Iterable<string>): Part[] => [...files].map((file) => part('all', file));
   const texts = [...facts].filter(
     ([file, { mentions, specifiers }]) => !isCode(file) && (mentions?.length || specifiers?.length),
   );
-  const tagged = [...structure.modules.values()].flatMap(({ file, exports }) =>
-    exports.filter((each) => each.tagged).map(({ name }) => part('export', file, name)),
-  );
+  const tagged = keptExports.map(({ file, name }) => part('export', file, name));
   const shippedRoots = [
     ...whole(entries.declared),
     ...whole(entries.kept),
@@ -57,6 +73,7 @@ export function traceLife(structure: Structure, groundwork: Groundwork, leads: L
     entries,
     roots,
     read,
+    isOpen,
     live,
     shipped,
     isEntry: (file) => outside.has(file),

@@ -3,6 +3,7 @@ import type { Declaration, ImportedName } from '../../model/facts.ts';
 import { loadsAtOnce } from '../../workspace/imports/edges.ts';
 import type { Edge } from '../../workspace/project.ts';
 import type { Groundwork, Structure } from '../structure.ts';
+import { takersOf } from './takers.ts';
 
 /**
  * Something that can be alive:
@@ -32,11 +33,15 @@ interface Binding {
   imported: ImportedName;
 }
 
-/** The graph of what keeps what alive, by symbol. `named` gives the files that a file names outside its imports. */
+/**
+ * The graph of what keeps what alive, by symbol. `named` gives the files that a file names outside its imports, and
+ * `isOpen` tells a file that has users besides its importers.
+ */
 export function createReach(
   { graph, modules }: Structure,
   { facts }: Groundwork,
   named: (file: string) => string[],
+  isOpen: (file: string) => boolean,
 ): Reach {
   const partsOf = memoize((file: string) => ({
     load: { kind: 'load', file, name: '' } as Part,
@@ -108,9 +113,19 @@ export function createReach(
     const mentioned = new Set(uses.map((use) => use.split('.')[0]));
     // An import that nothing mentions may be used in a way that we cannot see.
     const unexplained = [...bindings.keys()].filter((local) => !mentioned.has(local));
-    const locals = [...rootUses, ...unexplained, ...(isOpaque(file) ? declarations.keys() : [])];
+    const isIdle = (local: string): boolean => !isOpaque(file) && Boolean(bindings.get(local)![0]!.imported.idle);
+    const idleTargets = unexplained
+      .filter(isIdle)
+      .flatMap((local) => bindings.get(local)!.flatMap(({ edge }) => edge.to ?? []));
+    const locals = [
+      ...rootUses,
+      ...unexplained.filter((local) => !isIdle(local)),
+      ...(isOpaque(file) ? declarations.keys() : []),
+    ];
     return [
       part('load', file),
+      // Some compilers keep an idle import, and so run its file.
+      ...idleTargets.map((target) => part('file', target)),
       ...locals.map((local) => part('local', file, local)),
       ...[...declarations.values()].filter(({ effects }) => effects).flatMap((each) => needsOf(file, each)),
       ...(inline.get('') ?? []).flatMap(takingAll),
@@ -134,9 +149,21 @@ export function createReach(
     return starTargets.get(stars.get(target)!)!.filter((file) => file !== target);
   }
 
+  /** For an export that is another file's namespace, the members that are taken, where that is all that is done. */
+  function membersOfNamespace(file: string, name: string, sources: Binding[] = []): Part[] | undefined {
+    if (sources[0]?.imported.name !== '*' || name === '*') return undefined;
+    const { takers, files } = takersOf(graph, file, name);
+    const isKnown = takers.length > 0 && takers.every((taken) => taken.name !== '*' && taken.members);
+    if (!isKnown || files.some(isOpen)) return undefined;
+    const members = takers.flatMap((taken) => taken.members!);
+    return sources.flatMap(({ edge }) => members.flatMap((member) => taking(edge.to, member)));
+  }
+
   function afterExport(file: string, name: string): Part[] {
-    const { exports, reexports } = tableOf(file);
+    const { exports, reexports, bindings } = tableOf(file);
     const local = exports.get(name);
+    const members = membersOfNamespace(file, name, local === undefined ? reexports.get(name) : bindings.get(local));
+    if (members) return [part('file', file), ...members];
     if (local !== undefined) return [part('file', file), part('local', file, local)];
     const passed = name === '*' ? undefined : reexports.get(name);
     if (passed) return [part('file', file), ...passed.flatMap(({ edge, imported }) => taking(edge.to, imported.name))];

@@ -17,7 +17,8 @@ export interface Case {
 }
 
 const NOT_NAMED = 'No entry point, script, workflow, config, path string or computed import names its file.';
-const FOR_TESTS = /^_|^(reset|clear|restore|mock|fake|stub)|test|mock/i;
+const FOR_TESTS =
+  /^_|^(reset|clear|restore|mock|fake|stub|test)(?![a-z])|(Test|TEST|_test)(s|ing|S|ING)?(?![a-z])|Mock|MOCK/;
 
 const describe = (places: readonly Place[]): string =>
   listOf(
@@ -149,11 +150,31 @@ function testOnly(file: string, exported: Export, declaration: Declaration, { st
   ];
 }
 
+/** The exports of a CommonJS file that no importer takes. They have no remedy: such a file is never edited. */
+function deadCommonJsExports(file: string, { structure, groundwork, life, isSilenced }: Case): Draft[] {
+  const { commonJsExports = [] } = groundwork.facts.get(file)!.code!;
+  const taken = structure.graph
+    .edgesTo(file)
+    .flatMap(({ names }) =>
+      names.flatMap(({ name, members, as }) => ((name === '*' || name === 'default') && !as ? (members ?? '*') : name)),
+    );
+  const isWhole =
+    taken.length === 0 || taken.some((name) => name === '*' || name === 'default' || name in Object.prototype);
+  if (commonJsExports.length === 0 || isWhole || life.isOpen(file) || isSilenced(file, 'exports')) return [];
+  return commonJsExports
+    .filter(({ name }) => !taken.includes(name))
+    .map((exported) => ({
+      ...unusedExport(file, exported, []),
+      message: `${exported.name} is exported, but no file that loads ${file} takes it.`,
+      fix: `Remove ${exported.name} from the exports of ${file}, and delete its code unless the file itself uses it.`,
+    }));
+}
+
 /** The unused exports of a live file. */
 export function deadExports({ file, exports, declarations }: Module, facts: Case): Draft[] {
   const { structure, life, usersOf, holds, isSilenced } = facts;
   const { part } = life.reach;
-  if (facts.groundwork.facts.get(file)!.code!.opaque) return [];
+  if (facts.groundwork.facts.get(file)!.code!.opaque) return deadCommonJsExports(file, facts);
   const isTaken = (name: string): boolean => life.live.has(part('export', file, name));
   const declared = new Map(declarations.map((each) => [each.name, each]));
   // People export the types in an exported signature so that callers can name them.

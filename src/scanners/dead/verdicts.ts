@@ -130,6 +130,8 @@ export function deadUsers({ modules, graph }: Structure, { reach, live }: Life):
   }
   for (const { file, declarations, exports } of modules.values()) {
     for (const { name, line } of declarations) addUser(reach.part('local', file, name), { file, line, symbol: name });
+    for (const { local, line, idle } of graph.edgesFrom(file).flatMap(({ names }) => names))
+      if (idle) addUser(reach.part('local', file, local), { file, line, symbol: local });
     const passedOn = graph
       .edgesFrom(file)
       .flatMap(({ names }) => names.flatMap(({ as, line }) => (as && as !== '*' ? [{ name: as, line }] : [])));

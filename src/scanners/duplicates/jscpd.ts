@@ -25,7 +25,7 @@ interface ReportedSide {
 }
 
 /** Its `--similarity` would nearly triple the time. Ignoring names and literals finds near copies too, for next to nothing. */
-const OPTIONS = `--ignore-identifiers --ignore-literals --cross-formats js-ts --mode weak --min-tokens 40 --min-lines 2
+const OPTIONS = `--ignore-identifiers --ignore-literals --cross-formats js-ts --mode weak --min-tokens 38 --min-lines 2
   --workers 1 --no-gitignore --silent --reporters json --output . --config settings.json`.split(/\s+/);
 
 /** jscpd counts bytes. With one ASCII character for each UTF-16 unit, its positions are our offsets. */
@@ -36,6 +36,11 @@ function asAscii(code: string): string {
 /** Import lists all look alike, and are never worth merging. */
 function withoutImports(code: string): string {
   return code.replace(/^import [\w\s{},*$]{1,5000}['"][^'"\n]*['"];?/gm, (statement) => ' '.repeat(statement.length));
+}
+
+/** Whether lines end in semicolons is a matter of style. */
+function withoutSemicolons(code: string): string {
+  return code.replace(/;(?=\r?\n\s*[\w}])/g, ' ');
 }
 
 function languageOf(file: string): string {
@@ -50,7 +55,10 @@ export function findLeads(sources: readonly Source[]): Lead[] {
     mkdirSync(path.join(dir, 'code'));
     writeFileSync(path.join(dir, 'settings.json'), '{}');
     sources.forEach(({ file, code }, index) => {
-      writeFileSync(path.join(dir, 'code', `${index}.${languageOf(file)}`), asAscii(withoutImports(code)));
+      writeFileSync(
+        path.join(dir, 'code', `${index}.${languageOf(file)}`),
+        asAscii(withoutSemicolons(withoutImports(code))),
+      );
     });
     const { status, signal, error, stderr } = runJscpd([...OPTIONS, 'code'], { cwd: dir, encoding: 'utf8' });
     if (status !== 0) throw error ?? new Error(stderr.trim() || `it ended with ${signal ?? `exit ${status}`}`);

@@ -55,6 +55,7 @@ export async function askKnip({ root, packages }: KnipQuestion): Promise<Leads> 
         leads.dependencies.push({ manifest: relative(filePath), name: symbol });
       }
       leads.unknownCommands.push(...listed('binaries').map(({ symbol }) => symbol));
+      leads.keepingTags.push(...options.tags[1]);
       leads.silenced.push(...silencedIn(dir, options));
     } catch (error) {
       const cause = error instanceof Error && error.cause ? ` (${messageOf(error.cause).split('\n')[0]})` : '';

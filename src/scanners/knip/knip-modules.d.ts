@@ -5,6 +5,7 @@ declare module 'knip/dist/util/create-options.js' {
   export interface Options {
     includedIssueTypes: Record<string, boolean>;
     rules: Record<string, string>;
+    tags: [included: string[], excluded: string[]];
     parsedConfig: { ignoreIssues?: Record<string, string[]>; ignoreExportsUsedInFile?: unknown };
   }
   export function createOptions(options: { cwd: string; isShowProgress: boolean }): Promise<Options>;

@@ -23,6 +23,8 @@ export interface Leads {
   aliases: Aliases[];
   /** From the repository's knip settings: globs with the kinds of issue to leave out there. */
   silenced: { glob: string; kinds: string[] }[];
+  /** From the repository's knip settings: the comment tags that keep an export. */
+  keepingTags: string[];
   /** The code files whose content it used. */
   consulted: string[];
   /** Why knip gave no answer. */
@@ -38,6 +40,7 @@ export function noLeads(): Leads {
     unknownCommands: [],
     aliases: [],
     silenced: [],
+    keepingTags: [],
     consulted: [],
   };
 }

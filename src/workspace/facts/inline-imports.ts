@@ -1,8 +1,9 @@
 import type { Node } from 'oxc-parser';
 import type { Import } from '../../model/facts.ts';
 import type { ParsedFile, Visitor } from '../../model/rule.ts';
+import { membersOfModule, membersOfPromise } from './module-members.ts';
 import { ownersOf } from './references.ts';
-import { dottedName, isFunction, membersTaken, textOf } from './syntax.ts';
+import { dottedName, isFunction, textOf } from './syntax.ts';
 import type { TopLevel } from './top-level.ts';
 
 const LOADS = /^(require\.resolve|import\.meta\.resolve|(vi|vitest|jest)\.(import|require)(Actual|Mock))$/;
@@ -40,7 +41,7 @@ function importsInComment(value: string, readsDocs: boolean): Found[] {
 
 /** Adds to `imports` those that are not statements: `import()`, `require()`, mocks and imported types. */
 export function collectInlineImports(context: ParsedFile, top: TopLevel, imports: Import[]): Visitor {
-  const { ancestors, position } = context;
+  const { ancestors, position, text } = context;
 
   function add(start: number, { specifier, kind, names }: Found, extra: Partial<Import> = {}): void {
     const place = position(start);
@@ -77,12 +78,7 @@ export function collectInlineImports(context: ParsedFile, top: TopLevel, imports
       const parent = ancestors.at(-1)!;
       if (parent.type === 'CallExpression' && MOCKS.test(dottedName(parent.callee)))
         return addInCode(node, node.source, 'mention', []);
-      addInCode(
-        node,
-        node.source,
-        'lazy',
-        parent.type === 'AwaitExpression' ? membersTaken(parent, ancestors.at(-2)) : undefined,
-      );
+      addInCode(node, node.source, 'lazy', membersOfPromise(ancestors, text));
     },
     CallExpression(node) {
       if (textOf(node.arguments[0]) === undefined) return;
@@ -92,7 +88,7 @@ export function collectInlineImports(context: ParsedFile, top: TopLevel, imports
           node,
           node.arguments[0],
           ancestors.some(isFunction) ? 'lazy' : 'require',
-          membersTaken(node, ancestors.at(-1)),
+          membersOfModule(node, ancestors, text),
         );
       } else if (LOADS.test(callee)) addInCode(node, node.arguments[0], 'mention');
       else if (MOCKS.test(callee)) addInCode(node, node.arguments[0], 'mention', []);

@@ -41,10 +41,17 @@ export function collectMembers(
     });
   }
 
+  /** In `ns.run()`, a top-level function gets its own module as `this`. */
+  function onThis(name: string | undefined): void {
+    if (ancestors.some(({ type }) => type === 'ClassBody' || type === 'ObjectExpression')) return;
+    for (const exported of top.exports) if (exported.name === name) exported.onThis = true;
+  }
+
   const onKey = ({ key }: { key: Node }): void => void (key.type === 'Identifier' && words.add(key.name));
   return {
     'ClassDeclaration:exit': onClass,
     MemberExpression(node) {
+      if (node.object.type === 'ThisExpression') onThis(keyName(node.property, node.computed));
       if (!node.computed)
         words.add(node.property.type === 'PrivateIdentifier' ? `#${node.property.name}` : node.property.name);
       else if (node.property.type !== 'Literal' && /^(ThisExpression|TSAsExpression)$/.test(node.object.type)) {

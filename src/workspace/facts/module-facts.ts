@@ -1,6 +1,7 @@
 import type { ClassFacts, CodeFacts, Links, Mention, Size } from '../../model/facts.ts';
 import type { ParsedFile, Visitor } from '../../model/rule.ts';
 import { collectMentions } from './code-mentions.ts';
+import { readCommonJsExports } from './common-js.ts';
 import { namesInMarkup } from './component.ts';
 import { collectInlineImports } from './inline-imports.ts';
 import { collectMembers } from './members.ts';
@@ -27,7 +28,7 @@ export function readModule(context: ParsedFile, markup: string | undefined, whol
   const imports = staticImports(program, context.position);
   const top = readTopLevel(context, imports);
   const references = collectReferences(context, top, imports);
-  const isModule = program.body.some(({ type }) => /^(Import|Export)\w+Declaration$/.test(type));
+  const isModule = program.body.some(({ type }) => /^(Import|Export)\w*Declaration$/.test(type));
   const members = { classes: [] as ClassFacts[], words: new Set(namesInMarkup(markup ?? '').map(({ name }) => name)) };
   const mentions = new Map<string, Mention>();
   const packageWords = new Set<string>();
@@ -52,15 +53,18 @@ export function readModule(context: ParsedFile, markup: string | undefined, whol
     const hasBareImport = imports.some(({ kind, names }) => kind === 'static' && names.length === 0);
     // In TypeScript, what a file with no import or export declares is global.
     const declaresGlobals = !isModule && !commonJs && declarations.length > 0 && /\.tsx?$/.test(context.file);
+    // What a test or a script declares for itself is not ours to judge.
+    const isSelfContained = context.role !== 'source' && top.exports.length === 0;
     const code: CodeFacts = {
       declarations,
       uses,
       runsCode: top.runsCode && !commonJs,
       effects: top.runsCode || hasBareImport || declarations.some(({ effects }) => effects),
-      opaque: markup !== undefined || commonJs || !isModule || /\beval\(/.test(text),
+      opaque: markup !== undefined || commonJs || !isModule || isSelfContained || /\beval\(/.test(text),
       ambient: top.ambient || declaresGlobals,
       program: RUN_AS_PROGRAM.test(text) || (top.runsCode && READS_ARGUMENTS.test(text)),
       classes: members.classes,
+      commonJsExports: commonJs && whole ? readCommonJsExports(context) : undefined,
       words: [...members.words].join(' '),
       packageWords: [...packageWords].join(' '),
       size,

@@ -1,7 +1,9 @@
 import type { Node } from 'oxc-parser';
 import type { Declaration, Import, ImportedName } from '../../model/facts.ts';
 import type { ParsedFile, Visitor } from '../../model/rule.ts';
+import { escapeRegExp } from '../../model/words.ts';
 import { namesInMarkup } from './component.ts';
+import { shadowing } from './scopes.ts';
 import { membersTaken } from './syntax.ts';
 import type { TopLevel } from './top-level.ts';
 
@@ -35,10 +37,12 @@ export function ownersOf(top: TopLevel, ancestors: readonly Node[]): Declaration
   return undefined;
 }
 
-/**
- * Finds which top-level names each declaration mentions. Shadowing is not resolved: a local of the same name counts
- * as a use, which can only keep code alive.
- */
+/** Whether the text spells a name once only, comments included. */
+function isSpeltOnce(text: string, name: string): boolean {
+  return text.split(new RegExp(`(?<!\\w)${escapeRegExp(name)}(?!\\w)`), 3).length === 2;
+}
+
+/** Finds which top-level names each declaration mentions, and notes on each imported name how it is used. */
 export function collectReferences(
   context: ParsedFile,
   top: TopLevel,
@@ -49,11 +53,21 @@ export function collectReferences(
   for (const name of imports.flatMap(({ names }) => names)) if (name.local) imported.set(name.local, name);
   const uses = new Map<Declaration | undefined, Set<string>>();
   const values = new Set(top.exports.map(({ local }) => local));
+  const isShadowed = shadowing(ancestors);
+  /** The members taken from each import, and the imports that are also used as a whole. */
+  const taken = new Map<string, Set<string>>();
+  const whole = new Set(values);
   let hasDecorators = false;
+  let hasJsx = false;
 
   function record(owner: Declaration | undefined, name: string, members: string[] | undefined): void {
     const found = uses.get(owner) ?? new Set();
     uses.set(owner, found);
+    if (!members) whole.add(name);
+    else if (imported.has(name) && !whole.has(name)) {
+      if (!taken.has(name)) taken.set(name, new Set());
+      for (const member of members) taken.get(name)!.add(member);
+    }
     if (imported.get(name)?.name !== '*' || !members) found.add(name);
     else for (const member of members) found.add(`${name}.${member}`);
   }
@@ -67,17 +81,30 @@ export function collectReferences(
     if (!imported.has(node.name) && !top.declarations.has(node.name)) return;
     const parent = ancestors.at(-1)!;
     if (!isReference(node, parent)) return;
+    const isType = TYPE_PARENTS.has(parent.type);
+    // A parameter hides no type, and nothing from its own decorator.
+    if (!isType && !(hasDecorators && ancestors.some(({ type }) => type === 'Decorator')) && isShadowed(node.name))
+      return;
     const members = membersTaken(node, parent);
     for (const owner of ownersOf(top, ancestors) ?? [undefined]) record(owner, node.name, members);
-    if (!TYPE_PARENTS.has(parent.type) || ancestors[1]?.type === 'TSImportEqualsDeclaration') values.add(node.name);
+    if (!isType || ancestors[1]?.type === 'TSImportEqualsDeclaration') values.add(node.name);
   }
 
   /** The classic JSX transform calls these without the file naming them. */
   function onJsx(): void {
+    hasJsx = true;
     for (const name of ['React', 'h', 'jsx', 'Fragment']) {
       if (!imported.has(name)) continue;
       for (const owner of ownersOf(top, ancestors) ?? [undefined]) record(owner, name, undefined);
       values.add(name);
+    }
+  }
+
+  function describeImports(canBeIdle: boolean): void {
+    for (const [local, name] of imported) {
+      if (whole.has(local)) continue;
+      if (taken.get(local)?.size) name.members = [...taken.get(local)!];
+      else if (canBeIdle && isSpeltOnce(context.text, local)) name.idle = true;
     }
   }
 
@@ -89,12 +116,8 @@ export function collectReferences(
     }
     // With decorators, the compiler may keep a type's class for metadata.
     if (isTyped && !hasDecorators) for (const [local, name] of imported) if (!values.has(local)) name.typeOnly = true;
-    const everyUse = [...new Set([...uses.values()].flatMap((names) => [...names]))];
-    for (const [local, name] of imported) {
-      if (name.name !== '*' || everyUse.includes(local) || top.exports.some((each) => each.local === local)) continue;
-      const members = everyUse.filter((use) => use.startsWith(`${local}.`)).map((use) => use.slice(local.length + 1));
-      if (members.length > 0) name.members = members;
-    }
+    // Settings may name any import as the JSX factory.
+    describeImports(context.role === 'source' && !hasJsx && markup === undefined);
     for (const [owner, names] of uses) if (owner) owner.uses = [...names].filter((name) => name !== owner.name);
     return [...(uses.get(undefined) ?? [])];
   }

@@ -41,19 +41,22 @@ export function boundNames(pattern: Node | null): (Node & { type: 'Identifier' }
   }
 }
 
+/** The keys of an object or of its pattern, unless one is computed or spread. */
+export function keysOf({ properties }: Node & { type: 'ObjectPattern' | 'ObjectExpression' }): string[] | undefined {
+  const names = properties.map((part) => (part.type === 'Property' ? keyName(part.key, part.computed) : undefined));
+  return names.every((name) => name !== undefined) ? names : undefined;
+}
+
 /** The members that `parent` takes from `node`, as in `node.a` or `const { a, b } = node`, unless it takes the whole. */
 export function membersTaken(node: Node, parent: Node | undefined): string[] | undefined {
-  let names: (string | undefined)[] | undefined;
-  if (parent?.type === 'MemberExpression' && parent.object === node)
-    names = [keyName(parent.property, parent.computed)];
-  else if (parent?.type === 'TSQualifiedName' && parent.left === node) names = [parent.right.name];
-  else if (parent?.type === 'JSXMemberExpression' && parent.object === node) names = [parent.property.name];
-  else if (parent?.type === 'VariableDeclarator' && parent.init === node && parent.id.type === 'ObjectPattern') {
-    names = parent.id.properties.map((part) =>
-      part.type === 'Property' ? keyName(part.key, part.computed) : undefined,
-    );
+  if (parent?.type === 'MemberExpression' && parent.object === node) {
+    const name = keyName(parent.property, parent.computed);
+    return name === undefined ? undefined : [name];
   }
-  return names?.every((name) => name !== undefined) ? names : undefined;
+  if (parent?.type === 'TSQualifiedName' && parent.left === node) return [parent.right.name];
+  if (parent?.type === 'JSXMemberExpression' && parent.object === node) return [parent.property.name];
+  const pattern = parent?.type === 'VariableDeclarator' && parent.init === node ? parent.id : undefined;
+  return pattern?.type === 'ObjectPattern' ? keysOf(pattern) : undefined;
 }
 
 export type FunctionNode = PlainFunction | ArrowFunctionExpression;

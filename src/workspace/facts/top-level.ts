@@ -32,7 +32,6 @@ const DOES_NOTHING = new Set([
   'TSImportEqualsDeclaration',
   'EmptyStatement',
 ]);
-const KEEP_TAG = /@(public|publicApi|api|beta|alpha|lintignore|knipignore)\b/;
 
 function namespaceHasEffects(node: Node & { type: 'TSModuleDeclaration' }): boolean {
   const statements = node.body?.body ?? [];
@@ -49,8 +48,11 @@ export function readTopLevel({ program, comments, text, position }: ParsedFile, 
     imports.flatMap(({ specifier, names }) => names.map(({ local, name }) => [local, { specifier, name }] as const)),
   );
   const scope: PurityScope = { text, sourceOf: (name) => (top.declarations.has(name) ? 'local' : imported.get(name)) };
-  const tagEnds = comments.filter(({ value }) => KEEP_TAG.test(value)).map(({ end }) => end);
-  const taggedStarts = new Set(tagEnds.map((end) => end + Math.max(text.slice(end, end + 200).search(/\S/), 0)));
+  const tagsAt = new Map<number, string[]>();
+  for (const { value, end } of comments) {
+    const tags = value.match(/@[a-z]+/gi);
+    if (tags) tagsAt.set(end + Math.max(text.slice(end, end + 200).search(/\S/), 0), [...new Set(tags)]);
+  }
 
   function declare(owner: Node, name: string, kind: Declaration['kind'], effects: boolean): Declaration {
     const endLine = position(owner.end).line;
@@ -94,8 +96,8 @@ export function readTopLevel({ program, comments, text, position }: ParsedFile, 
   }
 
   function addExport(statement: Node, name: string, local: string, at: Node): void {
-    const tagged = taggedStarts.has(statement.start) || taggedStarts.has(at.start);
-    top.exports.push({ name, local, ...(tagged && { tagged }), ...position(at.start) });
+    const tags = [statement, at].flatMap(({ start }) => tagsAt.get(start) ?? []);
+    top.exports.push({ name, local, ...(tags.length > 0 && { tags }), ...position(at.start) });
   }
 
   function readDefault(statement: Node, node: Node): void {

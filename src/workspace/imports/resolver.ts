@@ -1,7 +1,7 @@
 import { isBuiltin } from 'node:module';
 import { memoize } from '../../model/collections.ts';
 import { asRecord, declaredRange, packageNameOf, stringsIn, type Packages } from '../packages.ts';
-import { folderOf, joinPath } from '../paths.ts';
+import { folderOf, isWithin, joinPath } from '../paths.ts';
 import type { Package } from '../project.ts';
 import type { Sources } from './sources.ts';
 import type { Tsconfigs } from './tsconfigs.ts';
@@ -29,7 +29,8 @@ export interface Layout {
 }
 
 const NOTHING: Resolution = { files: [], packages: [] };
-const ROOT_ALIAS = /^(?:(?:@{1,2}|~{1,2})?\/|\$(?=lib\b)|(?=src\/))/;
+/** `@/a`, `~/a`, `$lib/a`, or a top folder by its name, as in `src/a` and `@components/a`. */
+const ROOT_ALIAS = /^(?:(?:@{1,2}|~{1,2})?\/|\$(?=lib\b)|[@~]?(?=[\w-]+\/))/;
 
 /** The targets of the most specific key of `paths`, `imports` or `exports` that matches, with its `*` filled in. */
 function mapThrough(map: Record<string, unknown>, request: string): string[] | undefined {
@@ -124,11 +125,18 @@ export function createResolver({ packages, tsconfigs, sources }: Layout, aliases
     return missing || !name ? { ...NOTHING, missing } : { files: [], packages: [name] };
   }
 
+  function throughRootDirs(folder: string, path: string): string[] {
+    const roots = tsconfigs.at(folder).flatMap(({ rootDirs }) => rootDirs);
+    const rests = roots.filter((root) => isWithin(path, root)).map((root) => path.slice(root.length));
+    return firstFound(rests.flatMap((rest) => roots.map((root) => joinPath(root, rest))));
+  }
+
   function resolveIn(folder: string, specifier: string): Resolution {
     if (/^[a-z][\w+.-]*:/i.test(specifier)) return NOTHING;
     if (!/^\.\.?(\/|$)/.test(specifier)) return resolveBare(folder, specifier);
     const path = joinPath(folder, specifier);
-    return inRepository(sources.sourcesOf(/(\/|(^|\/)\.\.?)$/.test(specifier) ? `${path}/` : path), path);
+    const files = sources.sourcesOf(/(\/|(^|\/)\.\.?)$/.test(specifier) ? `${path}/` : path);
+    return inRepository(files.length > 0 ? files : throughRootDirs(folder, path), path);
   }
 
   const inFolder = memoize((folder: string) =>

@@ -10,6 +10,8 @@ export interface Tsconfig {
   baseUrl?: string;
   outDir?: string;
   rootDir?: string;
+  /** Folders that relative imports treat as one. */
+  rootDirs: string[];
   /** An import of nothing but types stays in the output unless it is written `import type`. */
   keepsImports: boolean;
   options: Record<string, unknown>;
@@ -75,6 +77,7 @@ export async function readTsconfigs(tree: Tree, packages: Packages): Promise<Tsc
       baseUrl,
       outDir: folder('outDir'),
       rootDir: folder('rootDir'),
+      rootDirs: stringsIn(options['rootDirs']).map((each) => place(setIn['rootDirs']!, each)),
       keepsImports,
       options,
     };
