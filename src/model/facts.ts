@@ -110,6 +110,7 @@ export interface Mention {
   kind: 'file' | 'reading' | 'listing' | 'loading';
 }
 
+/** A class, or an interface, which has no methods here. */
 export interface ClassFacts {
   name: string;
   /** What it extends and implements: '' where that is computed. */

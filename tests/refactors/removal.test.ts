@@ -24,6 +24,8 @@ test.each([
   ['first in the file', '// Old.\nfunction dead() {\n}\n\nlet live;\n', 'let live;\n'],
   ['last in the file', 'let live;\n\nlet dead; // gone too\n', 'let live;\n'],
   ['a run of them', 'let live;\n\nlet dead;\n\nlet dead2;\n\nlet live2;\n', 'let live;\n\nlet live2;\n'],
+  ['before a guard', 'let live = 0\nlet dead = 1\n;[1].map(f)\n', 'let live = 0\n;[1].map(f)\n'],
+  ['that was the guard', 'let live = 0\nfunction dead() {}\n(f)()\n', 'let live = 0\n;(f)()\n'],
   ['with CRLF', 'let live;\r\n\r\nlet dead;\r\n\r\nlet live2;\r\n', 'let live;\r\n\r\nlet live2;\r\n'],
   ['sharing a line', 'let dead; let live; let dead2;\n', 'let live;\n'],
   ['after a trailing comment', 'let live; // stays\nlet dead;\n', 'let live; // stays\n'],

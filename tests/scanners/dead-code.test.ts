@@ -136,9 +136,13 @@ describe('by symbol', () => {
       'package.json': app({ dependencies: { frame: '1.0.0' } }),
       'src/index.ts':
         "import { Cart, Page, Router } from './classes';\nconsole.log(new Cart().total(), new Cart()['quoted'], Page, new Router().go('a'));",
+      'src/main.ts': "import { Job } from './job';\nnew Job().total();\nnew Job()[command]();",
+      'src/job.ts': 'export class Job { total() {} picked() {} }',
       'src/classes.ts': [
         "import { View } from 'frame';",
-        'export class Cart { total() {} quoted() {} toJSON() {} unused() {} private hidden() {} }',
+        'interface Priced { total(): void }',
+        'export class Cart implements Priced { total() {} quoted() {} toJSON() {} shown() {} unused() {} private hidden() {} }',
+        "register({ template: '<p>{{ cart.shown() }}</p>' });",
         'export class Page extends View { total() {} draw() {} private forgotten() {} }',
         'export class Router { go(name: string) { return this[name](); } home() {} }',
       ].join('\n'),
@@ -331,6 +335,7 @@ describe('dependencies', () => {
     '.eslintrc.json': { plugins: ['tidy'] },
     'vitest.config.ts': "export default { test: { environment: 'jsdom' } };",
     'README.md': 'Install spare.',
+    'ci.yml': '# spare was here',
     'src/look.css': "@import 'styles/base.css';",
     'src/index.ts': "import log from 'imported';\nlog({ target: 'pretty-logs', format: 'spare' });",
   };
@@ -368,13 +373,13 @@ describe('dependencies', () => {
     expect(found(await repo.scan(), 'dead/')).toEqual(unused);
   });
 
-  test('one that only a dead file imports is reported, and left until that file is gone', async () => {
+  test('one that only a dead file imports, and types whose library is gone, are reported with no remedy', async () => {
     const report = await makeRepo({
-      'package.json': app({ dependencies: { zipper: '1' } }),
-      'src/index.ts': '',
+      'package.json': app({ dependencies: { zipper: '1', '@types/departed': '1', '@types/gapi': '1' } }),
+      'src/index.ts': 'gapi.load();',
       'src/old.ts': "export { zip } from 'zipper';",
     }).scan();
-    expect(remedies(report, 'dead/dependency')).toEqual({ zipper: 'none' });
+    expect(remedies(report, 'dead/dependency')).toEqual({ zipper: 'none', '@types/departed': 'none' });
   });
 
   test('a workspace keeps what its bundle takes in, and what a sibling gets from it by hoisting', async () => {

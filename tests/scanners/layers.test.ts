@@ -27,6 +27,7 @@ test('direction follows barrels, counts types, and works out a fix', async () =>
       "import * as all from '../all';\nimport 'pg/lib/client';\nexport const mail = all.banner + all.RATE;",
     'src/service/tax.ts':
       "import { RATE } from '../all';\nimport { now } from '../ui/clock';\nexport const tax = RATE + now;",
+    'src/service/whole.ts': "import * as whole from '../all';\nexport default whole;",
     'src/service/tax.test.ts': "import { banner } from '../ui/banner';\ntest('a', () => expect(banner).toBe(1));",
   });
   const { code, json } = await repo.entropy(['scan', '--format', 'json']);
@@ -35,6 +36,7 @@ test('direction follows barrels, counts types, and works out a fix', async () =>
   expect(found(report, 'layers/')).toEqual([
     'src/service/mail.ts banner',
     'src/service/mail.ts pg',
+    'src/service/whole.ts whole',
     'src/types/prefs.ts Look',
   ]);
   expect(finding(report, 'src/service/mail.ts', 'layers/direction')).toMatchObject({
@@ -87,6 +89,10 @@ test('a cycle is one finding a group, made only of imports that run', async () =
   const report = await makeRepo({
     ...Object.fromEntries([...ring, ...within('erased'), ...within('kept')]),
     'kept/tsconfig.json': { compilerOptions: { verbatimModuleSyntax: true } },
+    'passed/a.ts': "export { B } from './b';\nexport const a = 1;",
+    'passed/b.ts': "import { a } from './a';\nexport interface B {}\nexport const b = a;",
+    'self/index.ts': "export * from '.';",
+    'self/idiom.ts': "export * as Idiom from './idiom';",
     'lazy/a.ts': "export const a = () => import('./b');",
     'lazy/b.ts': "import { a } from './a';\na();",
     'barrel/index.ts': "export * from './mixer';\nexport * from './rate';",
@@ -94,10 +100,11 @@ test('a cycle is one finding a group, made only of imports that run', async () =
     'barrel/mixer.ts': "import { RATE } from '.';\nexport const mix = RATE;",
   }).scan();
   const cycles = report.findings.filter((each: any) => each.rule === 'layers/cycle');
-  expect(cycles.map((each: any) => [each.file, each.related.length + 1, each.remedy?.kind])).toEqual([
+  expect(cycles.map((each: any) => [each.file, (each.related?.length ?? 0) + 1, each.remedy?.kind])).toEqual([
     ['barrel/mixer.ts', 2, 'bypass-barrel'],
     ['kept/b.ts', 2, 'import-type'],
     ['ring/m0.js', 30, undefined],
+    ['self/index.ts', 1, undefined],
   ]);
 });
 

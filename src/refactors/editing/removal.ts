@@ -117,11 +117,22 @@ function cutListItem(text: string, node: ts.Node): string {
   return cut(cutNode(text, node, node.end), earlier, node.pos);
 }
 
+/** In code with no semicolons, a statement that opens with a bracket must not come to follow an unclosed one. */
+function cutStatement(text: string, node: ts.Node): string {
+  const next = /^(?:\s+|\/\/.*|\/\*(?:(?!\*\/)[^])*\*\/)*/.exec(text.slice(node.end))![0].length + node.end;
+  if (!/[([`+/<-]/.test(text[next] ?? '')) return cutNode(text, node, node.end);
+  // The parser gives the guard in `;[1].map(…)` to the statement before it.
+  const isGuarded = text[node.end - 1] === ';' && startsLine(text, node.end - 1);
+  if (isGuarded) return cutNode(text, node, node.getChildren().at(-2)!.end);
+  const needsGuard = node.pos > 0 && text[node.pos - 1] !== ';';
+  return cutNode(needsGuard ? `${text.slice(0, next)};${text.slice(next)}` : text, node, node.end);
+}
+
 /** Removes top-level statements and items of comma-separated lists. Going from last to first keeps offsets true. */
 export function withoutNodes(text: string, nodes: Iterable<ts.Node>): string {
   let result = text;
   for (const node of [...new Set(nodes)].toSorted((a, b) => b.pos - a.pos)) {
-    result = ts.isSourceFile(node.parent) ? cutNode(result, node, node.end) : cutListItem(result, node);
+    result = ts.isSourceFile(node.parent) ? cutStatement(result, node) : cutListItem(result, node);
   }
   return result;
 }

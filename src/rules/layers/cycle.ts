@@ -7,7 +7,7 @@ import { folderOf } from '../../workspace/paths.ts';
 import type { Edge, Project } from '../../workspace/project.ts';
 import { isMaintained } from '../../workspace/roles.ts';
 import type { Rule } from '../rule.ts';
-import { isType, usesOf } from './uses.ts';
+import { governedEdges, isType, usesOf } from './uses.ts';
 
 type Link = Edge & { to: string };
 
@@ -18,10 +18,17 @@ const MAX_SHOWN = 8;
 /** The imports by which each file loads others at run time. Vue components may render one another. */
 export function runtimeLinks(project: Project): (file: string) => Link[] {
   const isComponent = (file: string): boolean => /\.(vue|svelte|astro)$/.test(file);
+  const passesTypesOnly = (link: Link): boolean =>
+    link.kind === 'reexport' &&
+    link.names.length > 0 &&
+    usesOf(project, link).every(({ origin }) => isType(project, origin));
   return memoize((file: string) => {
     const role = project.roleOf(file);
     if (!isMaintained(role) || role === 'declaration' || role === 'test') return [];
-    const links = project.graph.edgesFrom(file).filter(loadsAtOnce);
+    const links = project.graph
+      .edgesFrom(file)
+      .filter(loadsAtOnce)
+      .filter((link) => !passesTypesOnly(link));
     return links.filter(({ to }) => to !== file && !(isComponent(file) && isComponent(to)));
   });
 }
@@ -128,6 +135,26 @@ function judgeGroup(project: Project, group: string[], linksOf: (file: string) =
   return describeCycle(project, best!.link, best!.loop, group);
 }
 
+/** A file that takes a name from itself. Taking its own namespace is an idiom, and a variant imports its base. */
+export function selfImports(project: Project): Omit<Draft, 'rule'>[] {
+  return governedEdges(project, () => true)
+    .filter((edge) => edge.to === edge.from && loadsAtOnce(edge) && edge.specifier.startsWith('.'))
+    .filter(({ names }) => names.every(({ name, as }) => name !== '*' || as === '*'))
+    .filter(
+      ({ from, specifier }) =>
+        !/\.(vue|svelte|astro)$/.test(from) &&
+        project.graph.edgesFrom(from).every((edge) => edge.specifier !== specifier || edge.to === from),
+    )
+    .map(({ from, specifier, line, column }) => ({
+      file: from,
+      line,
+      column,
+      identity: 'self',
+      message: `This file imports itself, as "${specifier}".`,
+      fix: `Remove that import from ${from} and use the file's own names, or point it at the file that was meant.`,
+    }));
+}
+
 export const cycle: Rule = {
   id: 'layers/cycle',
   severity: 'error',
@@ -141,5 +168,6 @@ export const cycle: Rule = {
   conclude({ project, report }) {
     const linksOf = runtimeLinks(project);
     for (const group of cycleGroups(project)) report(judgeGroup(project, group, linksOf));
+    for (const draft of selfImports(project)) report(draft);
   },
 };

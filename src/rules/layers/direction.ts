@@ -2,7 +2,7 @@ import type { Draft } from '../../model/finding.ts';
 import { folderOf } from '../../workspace/paths.ts';
 import type { Project } from '../../workspace/project.ts';
 import type { Rule } from '../rule.ts';
-import { describeRoute, governedEdges, isType, placeOf, usesOf, type Use } from './uses.ts';
+import { describeRoute, governedEdges, isType, passedOnBy, placeOf, usesOf, type Use } from './uses.ts';
 
 function remedyFor(
   project: Project,
@@ -25,6 +25,13 @@ function remedyFor(
   };
 }
 
+/** The last file on a use's route that is in a later layer. What a provider passes on is open to all. */
+function laterFile(project: Project, { edge, origin }: Use): string | undefined {
+  const passed = [...origin.route, origin.file];
+  const open = passed.findIndex(project.isProvider);
+  return (open < 0 ? passed : passed.slice(0, open)).findLast((file) => project.breaksOrder(edge.from, file));
+}
+
 export const direction: Rule = {
   id: 'layers/direction',
   severity: 'error',
@@ -37,15 +44,11 @@ export const direction: Rule = {
   },
   local: true,
   conclude({ project, report }) {
-    for (const use of governedEdges(project, project.layerOf).flatMap((edge) => usesOf(project, edge))) {
+    for (const taken of governedEdges(project, project.layerOf).flatMap((edge) => usesOf(project, edge))) {
+      const use = [taken, ...passedOnBy(project, taken)].find((each) => laterFile(project, each));
+      if (!use) continue;
       const { edge, origin, symbol, line, column } = use;
-      // What a provider passes on is open to all, wherever it is declared.
-      const passed = [...origin.route, origin.file];
-      const open = passed.findIndex(project.isProvider);
-      const later = (open < 0 ? passed : passed.slice(0, open)).findLast((file) =>
-        project.breaksOrder(edge.from, file),
-      );
-      if (!later) continue;
+      const later = laterFile(project, use)!;
       const layer = project.settings.layers.find(({ name }) => name === project.layerOf(edge.from))!;
       const { fix, remedy } = remedyFor(project, use, layer.name);
       report({
@@ -58,7 +61,8 @@ export const direction: Rule = {
         fix: [fix, layer.fix].filter(Boolean).join(' '),
         related: [placeOf(project, origin)],
         evidence: [`The layers are, in order: ${project.settings.layers.map(({ name }) => name).join(', ')}.`],
-        remedy,
+        // The importer does not name what it takes through a namespace, so that cannot be moved for it.
+        remedy: use === taken ? remedy : undefined,
       });
     }
   },

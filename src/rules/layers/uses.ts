@@ -54,3 +54,23 @@ export function isType({ modules }: Project, { file, name }: Origin): boolean {
 export function placeOf({ modules }: Project, { file, name }: Origin): { file: string; line: number } {
   return { file, line: modules.get(file)?.exports.find((each) => each.name === name)?.line ?? 1 };
 }
+
+/** For a use of a whole module, the same use of each file that the module re-exports, nearest first. */
+export function passedOnBy({ graph }: Project, use: Use): Use[] {
+  const { file, name, route } = use.origin;
+  if (name !== '*') return [];
+  const through = (origin: Origin): Use => ({ ...use, origin: { ...origin, route: [...route, ...origin.route] } });
+  const members = use.edge.names.find(({ local }) => local === use.symbol)?.members;
+  if (members) return members.flatMap((member) => graph.originOf(file, member) ?? []).map(through);
+  const origins = new Map<string, Origin>([[file, { file, name, route: [] }]]);
+  for (const { file: barrel, name: taken, route: before } of origins.values()) {
+    const reexports = taken === '*' ? graph.edgesFrom(barrel).filter(({ kind }) => kind === 'reexport') : [];
+    for (const { to, names } of reexports) {
+      for (const origin of to ? names.flatMap((each) => graph.originOf(to, each.name) ?? []) : []) {
+        if (!origins.has(origin.file))
+          origins.set(origin.file, { ...origin, route: [...before, barrel, ...origin.route] });
+      }
+    }
+  }
+  return [...origins.values()].slice(1).map(through);
+}

@@ -10,6 +10,8 @@ const LISTING_FIELDS =
   /ependencies|^(name|description|keywords|overrides|resolutions|pnpm|catalogs?|allowScripts|repository|homepage|bugs|author)$/;
 const LISTS_PACKAGES =
   /(^|\/)(\.?renovate|dependabot|pnpm-workspace|\.?ncurc|licenses?)[^/]*$|(^|\/)(locales?|i18n|lang)\//i;
+/** A comment line is prose, unless it tells a tool or a person what to load or run. */
+const COMMENT_LINE = /^[ \t]*(#|\/\/) (?!.*(node_modules|\b(npx|bunx|exec|run)\b|@type\b)).*/gm;
 /** Data rather than settings. */
 const MAX_SETTINGS_LENGTH = 100_000;
 
@@ -60,7 +62,7 @@ export async function readPackageUses({ tree, facts, layout }: Groundwork): Prom
   const manifests = layout.packages.all.map(({ manifest }) =>
     JSON.stringify(Object.entries(asRecord(manifest)).filter(([field]) => !LISTING_FIELDS.test(field))),
   );
-  const settings = [...texts, ...manifests].join('\n');
+  const settings = [...texts, ...manifests].join('\n').replace(COMMENT_LINE, '');
   const words = new Set(
     [...facts].flatMap(([file, { code }]) => (isCode(file) && code ? code.packageWords.split(' ') : [])),
   );

@@ -11,6 +11,7 @@ import type { Groundwork, Structure } from '../structure.ts';
 import { readPackageFacts } from './package-facts.ts';
 import { importersOf } from './package-imports.ts';
 import { readPackageUses, likelyCommandsOf, shortNamesOf, type PackageUses } from './package-uses.ts';
+import { strayTypes } from './stray-types.ts';
 
 /** Compilers, bundlers and frameworks load these when they find them installed. Ours is running right now. */
 const LOADED_WHEN_PRESENT =
@@ -141,8 +142,12 @@ export async function deadDependencies(
       importing(name).every((each) => goingFiles.has(each)),
     );
     const { unused, doubtful } = await judge(owner, unimported.sort(), inquiry);
-    const text = unused.length > 0 ? (await readText(groundwork.tree, file))! : '';
+    const types = unimported.filter((name) => name.startsWith('@types/') && !LOADED_WHEN_PRESENT.test(name));
+    const stray = await strayTypes(owner, types, groundwork);
+    const text = unused.length + stray.length > 0 ? (await readText(groundwork.tree, file))! : '';
     drafts.push(...unused.map((name) => toDraft(file, text, owner, name, importing(name))));
+    // They may still declare a global that is in use, so a person removes them.
+    drafts.push(...stray.map((name) => ({ ...toDraft(file, text, owner, name, importing(name)), remedy: undefined })));
     if (doubtful.length > 0) {
       diagnostics.push({
         file,

@@ -1,5 +1,6 @@
 import type { ClassFacts } from '../../model/facts.ts';
 import type { Draft } from '../../model/finding.ts';
+import { COMPUTED_CALL } from '../../workspace/facts/members.ts';
 import type { Module } from '../../workspace/project.ts';
 import { isLibrary } from './entries.ts';
 import type { Case } from './unused-code.ts';
@@ -20,23 +21,28 @@ export function deadMembers(liveFiles: readonly Module[], { structure, groundwor
       const edge = structure.graph.edgesFrom(file).find(({ names }) => names.some(({ local }) => local === base));
       const imported = edge?.names.find(({ local }) => local === base);
       const origin = edge ? edge.to && structure.graph.originOf(edge.to, imported!.name) : { file, name: base };
-      const parent = origin
-        ? facts.get(origin.file)?.code?.classes.find(({ name }) => name === origin.name)
-        : undefined;
-      return origin && parent && depth < 20 && hasKnownBases(origin.file, parent, depth + 1);
+      if (!origin || depth >= 20) return false;
+      const parents = facts.get(origin.file)?.code?.classes.filter(({ name }) => name === origin.name) ?? [];
+      return parents.length > 0 && parents.every((parent) => hasKnownBases(origin.file, parent, depth + 1));
     });
   }
 
   // An instance handed to a package, or to a template, may be called by names that we never see.
   const hasTemplates = [...facts.keys()].some((file) => /\.(component\.html|hbs|ejs|pug|njk|liquid)$/.test(file));
 
+  const computing = new Set(
+    [...facts].filter(([, { code }]) => code?.words.includes(COMPUTED_CALL)).map(([file]) => file),
+  );
+
   return liveFiles.flatMap(({ file }) => {
     const owner = structure.packageOf(file);
     const { classes, opaque } = facts.get(file)!.code!;
     return classes.flatMap((found) => {
-      if (!life.isLive(file, found.name) || opaque) return [];
+      if (found.methods.length === 0 || !life.isLive(file, found.name) || opaque) return [];
       const isOpen =
         hasTemplates ||
+        computing.has(file) ||
+        structure.graph.edgesTo(file).some(({ from }) => computing.has(from)) ||
         (owner && isLibrary(owner)) ||
         life.isPublished(file, found.name) ||
         !hasKnownBases(file, found);

@@ -40,7 +40,7 @@ function withoutImports(code: string): string {
 
 /** Whether lines end in semicolons is a matter of style. */
 function withoutSemicolons(code: string): string {
-  return code.replace(/;(?=\r?\n\s*[\w}])/g, ' ');
+  return code.replace(/;(?=[ \t]*(?:\/[/*]|\r?\n(?!\s*[([`])))/g, ' ');
 }
 
 function languageOf(file: string): string {
@@ -65,11 +65,10 @@ export function findLeads(sources: readonly Source[]): Lead[] {
     const report = JSON.parse(readFileSync(path.join(dir, 'jscpd-report.json'), 'utf8')) as {
       duplicates: { firstFile: ReportedSide; secondFile: ReportedSide }[];
     };
-    const toStretch = ({ name, startLoc, endLoc }: ReportedSide): Stretch => ({
-      source: sources[Number.parseInt(path.basename(name))]!,
-      start: startLoc.position,
-      end: endLoc.position,
-    });
+    const toStretch = ({ name, startLoc, endLoc: { position: end } }: ReportedSide): Stretch => {
+      const source = sources[Number.parseInt(path.basename(name))]!;
+      return { source, start: startLoc.position, end: source.code[end] === ';' ? end + 1 : end };
+    };
     return report.duplicates.map(({ firstFile, secondFile }) => [toStretch(firstFile), toStretch(secondFile)]);
   } finally {
     rmSync(dir, { recursive: true, force: true });

@@ -1,6 +1,6 @@
 import type { Draft } from '../../model/finding.ts';
 import { shortestPath } from '../../model/loops.ts';
-import { cycle, cycleGroups, describeCycle, runtimeLinks } from '../../rules/layers/cycle.ts';
+import { cycle, cycleGroups, describeCycle, runtimeLinks, selfImports } from '../../rules/layers/cycle.ts';
 import { loadsAtOnce } from '../../workspace/imports/edges.ts';
 import type { Edge } from '../../workspace/project.ts';
 import type { View } from './view.ts';
@@ -37,7 +37,9 @@ export async function newCycles(
 
   const project = await index.loadedBy(added.map(({ to }) => to));
   const linksOf = runtimeLinks(project);
-  const drafts: Draft[] = [];
+  const looping = new Set(added.filter(({ from, to }) => from === to).map(({ from }) => from));
+  const ownLoops = looping.size > 0 ? selfImports(project).filter(({ file }) => looping.has(file)) : [];
+  const drafts = ownLoops.map((draft): Draft => ({ rule: cycle.id, ...draft }));
   for (const group of cycleGroups(project)) {
     const members = new Set(group);
     let closing = added.filter(({ from, to }) => from !== to && members.has(from) && members.has(to));

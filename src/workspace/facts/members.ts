@@ -1,8 +1,11 @@
 import type { Class, Node } from 'oxc-parser';
 import type { ClassFacts } from '../../model/facts.ts';
 import type { ParsedFile, Visitor } from '../../model/rule.ts';
-import { dottedName, keyName } from './syntax.ts';
+import { dottedName, keyName, textOf } from './syntax.ts';
 import type { TopLevel } from './top-level.ts';
+
+/** Among a file's words, it says that the file calls a method by a computed name. */
+export const COMPUTED_CALL = '[]';
 
 const NAME = /^[A-Za-z_$][\w$]{0,60}$/;
 
@@ -47,6 +50,20 @@ export function collectMembers(
     for (const exported of top.exports) if (exported.name === name) exported.onThis = true;
   }
 
+  function onComputed(node: Node & { type: 'MemberExpression' }): void {
+    const parent = ancestors.at(-1)!;
+    if (node.object.type !== 'ThisExpression' && parent.type === 'CallExpression' && parent.callee === node)
+      words.add(COMPUTED_CALL);
+    if (!/^(ThisExpression|TSAsExpression)$/.test(node.object.type)) return;
+    for (const ancestor of ancestors) if (ancestor.type === 'ClassDeclaration') computesNames.add(ancestor);
+  }
+
+  function onProperty(node: Node & { type: 'Property' }): void {
+    if (ancestors.at(-1)!.type === 'ObjectPattern') onKey(node);
+    else if (keyName(node.key) === 'template')
+      for (const word of textOf(node.value)?.match(/[\w$]+/g) ?? []) words.add(word);
+  }
+
   const onKey = ({ key }: { key: Node }): void => void (key.type === 'Identifier' && words.add(key.name));
   return {
     'ClassDeclaration:exit': onClass,
@@ -54,11 +71,13 @@ export function collectMembers(
       if (node.object.type === 'ThisExpression') onThis(keyName(node.property, node.computed));
       if (!node.computed)
         words.add(node.property.type === 'PrivateIdentifier' ? `#${node.property.name}` : node.property.name);
-      else if (node.property.type !== 'Literal' && /^(ThisExpression|TSAsExpression)$/.test(node.object.type)) {
-        for (const ancestor of ancestors) if (ancestor.type === 'ClassDeclaration') computesNames.add(ancestor);
-      }
+      else if (node.property.type !== 'Literal') onComputed(node);
     },
-    Property: (node) => void (ancestors.at(-1)!.type === 'ObjectPattern' && onKey(node)),
+    Property: onProperty,
+    TSInterfaceDeclaration(node) {
+      const bases = node.extends.map(({ expression }) => dottedName(expression));
+      if (top.owners.has(node)) found.classes.push({ name: node.id.name, bases, methods: [] });
+    },
     TSMethodSignature: onKey,
     TSPropertySignature: onKey,
     TSAbstractMethodDefinition: onKey,

@@ -76,7 +76,9 @@ export function createResolver({ packages, tsconfigs, sources }: Layout, aliases
   function localPackage(folder: string, name: string): Package | undefined {
     for (const { dir, manifest } of packages.above(folder)) {
       const range = declaredRange(manifest, name);
-      const linked = /^(?:file|link|portal):(.*)/.exec(range ?? '')?.[1];
+      const linked = /^(?:file:|link:|portal:|workspace:(?=\.))(.*)/.exec(range ?? '')?.[1];
+      const realName = /^workspace:(.+)@/.exec(range ?? '')?.[1];
+      if (realName && !linked) return packages.named(realName);
       if (linked) return packages.all.find((each) => each.dir === joinPath(dir, linked));
       if (range?.startsWith('npm:')) return undefined;
     }
