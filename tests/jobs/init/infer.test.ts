@@ -95,3 +95,8 @@ it('finds an order that no other beats', () => {
   });
   fc.assert(property, { seed: 7 });
 });
+
+it("takes a feature that has a layer's name for a feature", () => {
+  const feature = (name: string) => '@.service.ts @.types.ts\n'.replaceAll('@', `src/${name}/${name}`);
+  expect(infer(feature('users') + feature('orders') + feature('model')).order).toBe('types service');
+});

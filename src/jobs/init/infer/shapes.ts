@@ -95,11 +95,19 @@ function repeatsLayers(folder: string, files: readonly string[], least: number):
   return layered.length >= Math.max(least, features.length * 0.6);
 }
 
+/** `model/` with `model.service.ts` and `model.types.ts` is a feature that happens to have a layer's name. */
+function isFeature(name: string, files: readonly string[]): boolean {
+  const own = files.map(nameOf).filter((file) => withoutCodeExtension(file).startsWith(`${name}.`));
+  return new Set(own.flatMap((file) => layerWithin('', [file])?.name ?? [])).size >= 2;
+}
+
 function folders(project: Project, files: readonly string[]): Shape {
   const root = sourceRoot(files);
-  const children = [...subfoldersOf(root, files).keys()];
+  const subfolders = subfoldersOf(root, files);
+  const children = [...subfolders.keys()];
   const container = children.find((name) => HOLDS_FEATURES.test(name));
   const isCommon = (name: string): boolean => usualLayer(name) !== undefined || name === 'providers';
+  const featureNames = children.filter((name) => !isCommon(name) || isFeature(name, subfolders.get(name)!));
   const uncommon = files.filter((file) => !isCommon(below(root, file)[0]!));
   const features = container ? joinPath(root, container) : repeatsLayers(root, uncommon, 2) ? root : undefined;
   const layered = features === root || (features !== undefined && repeatsLayers(features, files, 1));
@@ -108,7 +116,7 @@ function folders(project: Project, files: readonly string[]): Shape {
     if (!isWithin(file, root)) return undefined;
     const [first = '', ...rest] = below(root, file);
     if (rest.length === 0) return children.length < 2 ? layerWithin(literalGlob(root), [first]) : undefined;
-    if (layered && (features === root ? !isCommon(first) : first === container)) {
+    if (layered && (features === root ? featureNames.includes(first) : first === container)) {
       return layerWithin(joinPath(literalGlob(features), '*'), below(features, file).slice(1));
     }
     // Beside layered features, src/types/ belongs with their types/ folders.
