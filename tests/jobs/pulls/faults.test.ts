@@ -26,10 +26,16 @@ test('a 502, a dropped reply and a kill at each write all end as a clean run doe
   const writes: unknown[] = [];
   const clean = await finish(copy(({ operation }) => void writes.push(operation)));
   expect(writes).toEqual([
-    ...['git/push', 'issues/update'],
+    'git/push',
     'issues/update',
-    ...['git/push', 'pulls/create', 'issues/add-labels', 'pulls/request-reviewers'],
-    ...['git/push', 'git/push', 'issues/update'],
+    'issues/update',
+    'git/push',
+    'pulls/create',
+    'issues/add-labels',
+    'pulls/request-reviewers',
+    'git/push',
+    'git/push',
+    'issues/update',
   ]);
 
   const failEachWriteOnce = (fault: Fault) => {
