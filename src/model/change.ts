@@ -54,9 +54,7 @@ export interface Proposal {
 }
 
 /** A change that has no branch yet, and why. */
-export interface WaitingChange extends Pick<Proposal, 'kind' | 'area' | 'title' | 'findings'> {
-  reason: string;
-}
+export interface WaitingChange extends Pick<Proposal, 'kind' | 'area' | 'title'>, LeftAlone {}
 
 /** The reason of a change that only the limits on pull requests hold back. */
 export const NO_SLOT = 'Waits for a free slot.';
@@ -65,6 +63,8 @@ export const NO_SLOT = 'Waits for a free slot.';
 export interface LeftAlone {
   findings: Finding[];
   reason: string;
+  /** It failed a check, so waiting alone will not bring it. */
+  failed?: boolean;
 }
 
 export interface FixOutcome extends Pick<Proposal, 'files' | 'checks' | 'verified' | 'score'> {

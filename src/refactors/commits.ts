@@ -1,23 +1,19 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import path from 'node:path';
 import type { ChangedFile } from '../model/change.ts';
 import { git, gitRecords, type Repository } from '../workspace/git.ts';
 import { OUR_IDENTITY } from '../workspace/own-branches.ts';
+import { withScratchFolder } from '../workspace/scratch.ts';
 import { commitTree, indexTree, workingTree, type Tree } from '../workspace/tree.ts';
 
 /** The id of the tree that is `base` with these files as they are on disk. The checkout's index is left alone. */
 export async function treeWith(checkout: Repository, base: string, files: Iterable<string>): Promise<string> {
-  const scratch = mkdtempSync(path.join(tmpdir(), 'entropy-index-'));
-  const env = { GIT_INDEX_FILE: path.join(scratch, 'index') };
   const input = [...files].map((file) => `${file}\0`).join('');
-  try {
+  return withScratchFolder('index', async (scratch) => {
+    const env = { GIT_INDEX_FILE: path.join(scratch, 'index') };
     await git(checkout.root, ['read-tree', '--no-sparse-checkout', base], { env });
     await git(checkout.root, ['update-index', '--add', '--remove', '--replace', '-z', '--stdin'], { env, input });
-    return await git(checkout.root, ['write-tree'], { env });
-  } finally {
-    rmSync(scratch, { recursive: true, force: true });
-  }
+    return git(checkout.root, ['write-tree'], { env });
+  });
 }
 
 /** Files that differ from HEAD on disk or in the index, and untracked files that git does not ignore. */

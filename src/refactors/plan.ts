@@ -2,6 +2,7 @@
 import type { ChangeKind, LeftAlone } from '../model/change.ts';
 import { sum } from '../model/collections.ts';
 import type { Finding } from '../model/finding.ts';
+import { everyFinding } from '../model/scan-result.ts';
 import type { Analysis } from '../scanners/scan.ts';
 import { lockfilesOf } from '../workspace/package-manager.ts';
 import { folderOf } from '../workspace/paths.ts';
@@ -115,7 +116,7 @@ export async function planChanges(
     ...fixable.map(({ file }) => file),
     ...[...project.tree.files.keys()].filter(isStylesheet),
   ]);
-  const { groups, needs } = clusterFindings(project, fixable, [...result.findings, ...result.accepted]);
+  const { groups, needs } = clusterFindings(project, fixable, everyFinding(result));
   const draft = drafter(analysis, editor, new Set(allowed), hold);
   const plan: Plan = { editor, changes: [], refused: [], held: [] };
   const tryAll = (findings: Finding[]): Change | Refusal => attempt(() => draft([...new Set(findings.flatMap(needs))]));

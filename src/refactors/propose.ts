@@ -90,13 +90,19 @@ async function toProposal(analysis: Analysis, base: string, batch: Accepted, tes
 }
 
 function toWaiting(project: Project, left: readonly LeftAlone[]): WaitingChange[] {
-  const entries = left.flatMap(({ findings, reason }) =>
-    findings.map((finding) => ({ finding, reason, kind: kindOf(findings), area: areaOf(project, finding.file) })),
+  const entries = left.flatMap(({ findings, reason, failed }) =>
+    findings.map((finding) => ({
+      finding,
+      reason,
+      failed,
+      kind: kindOf(findings),
+      area: areaOf(project, finding.file),
+    })),
   );
   return [...groupBy(entries, ({ kind, area, reason }) => `${kind} ${area} ${reason}`).values()].map((group) => {
-    const { kind, area, reason } = group[0]!;
+    const { kind, area, reason, failed } = group[0]!;
     const findings = group.map(({ finding }) => finding);
-    return { kind, area, reason, findings, title: titleOf(kind, area, findings) };
+    return { kind, area, reason, failed, findings, title: titleOf(kind, area, findings) };
   });
 }
 
@@ -109,7 +115,7 @@ export async function proposeChanges(analysis: Analysis, options: ProposalOption
   const { editor, changes, held: left } = await planChanges(analysis, holdFor(project, options));
   const fresh = changes.filter((change) => !failures.has(change));
   const old = changes.filter((change) => !fresh.includes(change));
-  putOff(left, old, `It failed a check, and is tried again when its files change or after ${RETRY_DAYS} days.`);
+  putOff(left, old, `It failed a check, and is tried again when its files change or after ${RETRY_DAYS} days.`, true);
   const batches = lineUp(project, fresh, left, options);
   const verify = (): Promise<Proposal[]> =>
     withTrial(options.base, project.settings, options, async (trial) => {

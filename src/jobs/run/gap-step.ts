@@ -1,4 +1,3 @@
-import type { WaitingChange } from '../../model/change.ts';
 import type { Priorities } from '../../model/priorities.ts';
 import type { Analysis } from '../../scanners/scan.ts';
 import { moveOwnBranch } from '../../workspace/own-branches.ts';
@@ -7,9 +6,6 @@ import { LESSONS_BRANCH } from '../gaps/lessons.ts';
 import { runGapStep, type GapNight } from '../gaps/nightly.ts';
 import type { Night } from './night.ts';
 import type { Refactoring } from './refactor-step.ts';
-
-/** A refactor that failed its checks fixes nothing, though it is listed as waiting. */
-const isOnItsWay = ({ reason }: WaitingChange): boolean => !/^(it )?failed\b/i.test(reason);
 
 /** The night's work on harness gaps. With issues switched off, they live on the state branch. */
 export async function tendGaps(
@@ -20,7 +16,7 @@ export async function tendGaps(
   const { repository, state, settings, base: commit, now, outlet } = night;
   night.progress('Tending harness gaps');
   const github = (await night.github?.details())?.hasIssues ? night.github : undefined;
-  const changes = [...(refactoring?.proposals ?? []), ...(refactoring?.waiting.filter(isOnItsWay) ?? [])];
+  const changes = [...(refactoring?.proposals ?? []), ...(refactoring?.waiting.filter(({ failed }) => !failed) ?? [])];
   const underway = outlet.records.filter(({ outcome }) => outcome === 'open');
   const fixable = new Set([...changes, ...underway].flatMap(({ findings }) => findings.map((one) => one.fingerprint)));
   const result = await withGapDesk(repository, { github, state, settings, commit, now }, (desk) =>

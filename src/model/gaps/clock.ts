@@ -1,8 +1,6 @@
 import { sum } from '../collections.ts';
 import { DAY } from '../time.ts';
 
-export { DAY };
-
 export type SlaStatus = 'ok' | 'at-risk' | 'breached' | 'met';
 
 /** From one time to another, in milliseconds since 1970. */

@@ -32,16 +32,16 @@ const SPARE_TRIES = 5;
 
 const changesOf = (batches: readonly Batch[]): Change[] => batches.flatMap(({ changes }) => changes);
 
-export function putOff(left: LeftAlone[], changes: readonly Change[], reason: string): void {
-  if (changes.length > 0) left.push({ findings: findingsOf(changes), reason });
+export function putOff(left: LeftAlone[], changes: readonly Change[], reason: string, failed = false): void {
+  if (changes.length > 0) left.push({ findings: findingsOf(changes), reason, failed });
 }
 
 /** Sifts, and remembers what was to blame. */
 async function tryChanges(night: Night, changes: readonly Change[], steps: readonly Step[]): Promise<Sifted> {
   const sifted = await sift(changes, night.build, steps, night.editor.project.settings);
-  for (const { change, reason, blamed } of sifted.rejected) {
+  for (const { change, reason, blamed, isFinal } of sifted.rejected) {
     if (blamed) night.failures.add(change);
-    putOff(night.left, [change], reason);
+    putOff(night.left, [change], reason, blamed || isFinal);
   }
   return sifted;
 }

@@ -1,5 +1,5 @@
-import { DAY } from '../../model/gaps/clock.ts';
 import { hashOf } from '../../model/hash.ts';
+import { DAY } from '../../model/time.ts';
 import type { Project } from '../../workspace/project.ts';
 import type { Change } from '../plan.ts';
 

@@ -1,6 +1,6 @@
 import type { Finding } from '../../model/finding.ts';
 import { compareFindings } from '../../model/known-findings.ts';
-import type { ScanResult } from '../../model/scan-result.ts';
+import { everyFinding, type ScanResult } from '../../model/scan-result.ts';
 import type { Analysis } from '../../scanners/scan.ts';
 import { beyond, type Base, type Candidate, type Step, type Verdict } from './step.ts';
 import type { Trial } from './trial.ts';
@@ -9,7 +9,6 @@ const NAME = 'The findings are gone, and no new one appears';
 
 const keyOf = ({ file, shape }: Finding): string => `${file} ${shape}`;
 const filesOf = (finding: Finding): string[] => [finding, ...(finding.related ?? [])].map(({ file }) => file);
-const everyFinding = ({ findings, accepted }: ScanResult): Finding[] => [...findings, ...accepted];
 
 /** Whether a finding that the base did not report was there all along, and only shows now. */
 function isUncovered(finding: Finding, { files, fixes }: Candidate): boolean {
