@@ -16,7 +16,7 @@ function render({ checks, harness }: Diagnosis): string {
   return [...lines, '', ...rating, `Next: ${harness.next}`].map(printable).join('\n');
 }
 
-async function doctor(dir: string, options: { format: string; publish?: boolean }): Promise<void> {
+async function doctor(dir: string, options: { format: string; github?: boolean }): Promise<void> {
   const { openRepository } = await import('../../workspace/git.ts');
   const { diagnose } = await import('../../jobs/doctor/doctor.ts');
   const diagnosis = await diagnose(await openRepository(dir), options);
@@ -28,7 +28,7 @@ async function doctor(dir: string, options: { format: string; publish?: boolean 
 export function define(command: Command): void {
   command
     .addArgument(dirArgument())
-    .option('--publish', 'also try the GitHub token, and read the gaps from issues; nothing is written')
+    .option('--github', 'also try the GitHub token, and read the gaps from issues; nothing is written')
     .addOption(formatOption(['text', 'json']));
-  addExamples(command, 'entropy doctor', 'entropy doctor --publish --format json').action(doctor);
+  addExamples(command, 'entropy doctor', 'entropy doctor --github --format json').action(doctor);
 }

@@ -108,8 +108,8 @@ async function checkRisk(tree: Tree): Promise<Note[]> {
   return written ? [ok(`The contract has ${count(tiers.length, 'tier')}.`)] : [];
 }
 
-/** Runs every check, whatever the others find. With `publish`, it also tries GitHub, and reads the gaps there. */
-export async function diagnose(repository: Repository, { publish = false } = {}): Promise<Diagnosis> {
+/** Runs every check, whatever the others find. With `github`, it also tries GitHub, and reads the gaps there. */
+export async function diagnose(repository: Repository, { github = false } = {}): Promise<Diagnosis> {
   const tree = await workingTree(repository);
   const wiring = await readWiring(tree);
   const checks: Diagnosis['checks'] = [];
@@ -138,7 +138,7 @@ export async function diagnose(repository: Repository, { publish = false } = {})
   if (claudeEvents) await check('Claude Code', () => [checkClaude(tree, claudeEvents)]);
   await check('ci', () => checkCi(wiring));
   const lessons = settings && (await attempt('lessons', () => readLessons(tree, settings.gaps.lessons)));
-  const gaps = settings && (await attempt('gaps', () => readSummary(repository, settings, publish)));
+  const gaps = settings && (await attempt('gaps', () => readSummary(repository, settings, github)));
   if (gaps) await check('gaps', () => checkGaps(gaps));
   const harness = rateHarness({ ...wiring, claudeEvents: claudeEvents ?? [] }, lessons ?? [], gaps);
   return { version: 1, checks, harness };
@@ -147,9 +147,9 @@ export async function diagnose(repository: Repository, { publish = false } = {})
 async function readSummary(
   repository: Repository,
   settings: Settings,
-  publish: boolean,
+  onGitHub: boolean,
 ): Promise<GapSummary | undefined> {
   if (!(await findCommit(repository.root, 'HEAD'))) return undefined;
-  const github = publish ? await (await import('../../github/client.ts')).connectGitHub(repository) : undefined;
+  const github = onGitHub ? await (await import('../../github/client.ts')).connectGitHub(repository) : undefined;
   return listGaps(await openGapDesk(repository, { github, settings }));
 }
