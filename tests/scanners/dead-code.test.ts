@@ -78,7 +78,7 @@ describe('by symbol', () => {
       'src/Card.vue':
         '<script setup>\nimport * as say from "./say.js";\nimport MyTag from "./MyTag.vue";\n</script>\n<template><my-tag>{{ say.hello }}</my-tag></template>',
       'src/MyTag.vue': '<template><b /></template>',
-      'src/say.js': 'export const hello = 1;\nexport const bye = 2;',
+      'src/say.js': 'export const hello = { get next() { return count++; } };\nexport const bye = hello.next;',
       'src/all.js': "export const one = 1;\nexport * from './bridge.js';",
       'src/bridge.js': "import { id } from './plugin.js';\nexport const bridged = () => id;",
       'src/plugin.js': "import { register } from './registry.js';\nexport const id = register('plugin');",
@@ -91,7 +91,8 @@ describe('by symbol', () => {
       'src/say.js bye',
       'src/shapes.ts Odd',
     ]);
-    expect(report.findings.find((finding: any) => finding.symbol === 'id').remedy.effects).toBe(true);
+    for (const symbol of ['id', 'bye'])
+      expect(report.findings.find((finding: any) => finding.symbol === symbol).remedy.effects).toBe(true);
   });
 
   test('follows members through namespaces, import() and require(), and sees past shadows and idle imports', async () => {
@@ -247,6 +248,8 @@ describe('outside the import graph', () => {
       'src/helper.ts': lone,
       'src/send-mail.ts': lone,
       'src/blocks/hero.ts': lone,
+      'src/serve.ts': "import { createServer } from 'node:http';\nconst server = createServer();",
+      'src/unloaded.cjs': 'module.exports = { value: 1 };',
       'src/backfill.ts': "console.info('done');",
       'src/orphan.ts': lone,
     }).scan();
@@ -258,6 +261,8 @@ describe('outside the import graph', () => {
       'src/orphan.ts': 'delete-file',
       'src/sample.ts': 'none',
       'src/send-mail.ts': 'none',
+      'src/serve.ts': 'none',
+      'src/unloaded.cjs': 'delete-file',
     });
   });
 

@@ -17,7 +17,7 @@ function doubtAbout(
   const { runsCode, effects, opaque } = facts.get(file)!.code!;
   const owner = structure.packageOf(file);
   const isWhole = opaque || exports.some(({ name }) => name === 'default');
-  if (role === 'script' || ((runsCode || effects) && exports.length === 0))
+  if (role === 'script' || ((runsCode || (effects && !opaque)) && exports.length === 0))
     return 'It looks like a program that someone may run by hand.';
   if (owner && isLibrary(owner) && !('exports' in owner.manifest))
     return 'Its package has no "exports", so users may import it by path.';

@@ -82,7 +82,10 @@ function evaluatedParts(node: Node, scope: PurityScope): readonly (Node | null |
     case 'ConditionalExpression':
       return [node.test, node.consequent, node.alternate];
     case 'MemberExpression':
-      return [node.object, node.property];
+      // Reading a property may run one of the file's own getters.
+      return !node.computed && scope.text.includes(`get ${node.property.name}(`)
+        ? undefined
+        : [node.object, node.property];
     case 'JSXElement':
       return [...node.openingElement.attributes, ...node.children];
     case 'JSXFragment':
