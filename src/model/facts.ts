@@ -23,7 +23,7 @@ export interface ImportedName {
   as?: string;
   /** Where only members of the binding are used: those members. */
   members?: string[];
-  /** Nothing in the file mentions the binding. */
+  /** Nothing in the file mentions the binding. A namespace is never marked, since `fix` leaves its import. */
   idle?: boolean;
   /** Marked `type`, or erased by the compiler because only types use it. */
   typeOnly?: boolean;

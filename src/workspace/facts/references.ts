@@ -104,7 +104,7 @@ export function collectReferences(
     for (const [local, name] of imported) {
       if (whole.has(local)) continue;
       if (taken.get(local)?.size) name.members = [...taken.get(local)!];
-      else if (canBeIdle && isSpeltOnce(context.text, local)) name.idle = true;
+      else if (canBeIdle && name.name !== '*' && isSpeltOnce(context.text, local)) name.idle = true;
     }
   }
 
