@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
 import { scrubbedEnv } from './environment.ts';
 import { forkGroup, killGroup } from './process-group.ts';
 
@@ -16,7 +17,7 @@ export interface CommandResult {
   exitCode: number | null;
   timedOut: boolean;
   stdout: string;
-  /** Standard output and error together, in the order written. */
+  /** Standard output and error together, in the order written and without colour. */
   output: string;
   seconds: number;
 }
@@ -34,7 +35,7 @@ export function runCommand(command: string | readonly string[], options: Command
   const PATH = [path.join(options.cwd, 'node_modules', '.bin'), base['PATH']].join(path.delimiter);
   const child = forkGroup('command', [JSON.stringify(command)], {
     cwd: options.cwd,
-    env: { ...base, PATH, CI: 'true', NO_COLOR: '1', ...options.env },
+    env: { ...base, PATH, CI: 'true', ...options.env },
     stdio: ['pipe', 'pipe', 'pipe', 'ipc'],
   });
   const result = { stdout: '', output: '', timedOut: false };
@@ -58,6 +59,10 @@ export function runCommand(command: string | readonly string[], options: Command
   });
   return new Promise((resolve, reject) => {
     child.on('error', reject);
-    child.on('close', (exitCode) => resolve({ ...result, exitCode, seconds: (performance.now() - started) / 1000 }));
+    child.on('close', (exitCode) => {
+      // Colour is taken out here, since a suite may test its own colours and fail under NO_COLOR.
+      const output = stripVTControlCharacters(result.output);
+      resolve({ ...result, output, exitCode, seconds: (performance.now() - started) / 1000 });
+    });
   });
 }
