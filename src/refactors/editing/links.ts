@@ -95,9 +95,11 @@ export function parsedLinks(editor: Editor, from: string): Link[] {
       },
     }));
   });
+  const isImportEquals = ({ names: [taken] }: Edge): boolean =>
+    outline.bindings.get(taken?.local ?? '')?.some(ts.isImportEqualsDeclaration) ?? false;
   const inline = editor.project.graph
     .edgesFrom(from)
-    .filter(({ kind }) => kind !== 'static' && kind !== 'reexport')
+    .filter((edge) => (edge.kind !== 'static' && edge.kind !== 'reexport') || isImportEquals(edge))
     .filter(({ within, specifier }) => (!within || outline.bindings.has(within)) && outline.text.includes(specifier));
   return [...written, ...inline];
 }

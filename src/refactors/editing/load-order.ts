@@ -2,13 +2,16 @@
 import { ts } from 'ts-morph';
 import { memoize } from '../../model/collections.ts';
 import type { Editor } from './editor.ts';
-import { linksFrom, linksTo, parsedLinks, type Link } from './links.ts';
+import { importOf, linksFrom, linksTo, parsedLinks, type Link } from './links.ts';
 import { isInType, isScript } from './outline.ts';
 
 export const isStylesheet = (file: string): boolean => /\.(?:css|s[ac]ss|less|styl)$/.test(file);
 
 /** Marks a package that is imported only for what it does. */
 const PACKAGE = '\0';
+
+const GLOBAL_STATE = /^(?:process|globalThis|global|window|self|document|localStorage|Deno|Bun)$/;
+const HOLDS_VALUES = new Set(['variable', 'class', 'enum']);
 
 const isEager = (link: Link): boolean => ['static', 'reexport', 'require'].includes(link.kind) && !link.typeOnly;
 
@@ -62,9 +65,31 @@ function hasEffects({ project }: Editor, file: string): boolean {
   return project.modules.get(file)?.effects ?? (file.startsWith(PACKAGE) || isStylesheet(file));
 }
 
+const isEagerUse = (node: ts.Node): boolean => !isInType(node) && !ts.findAncestor(node, ts.isFunctionLike);
+
+/** Whether a file, as it loads, reads what another module may have set: `process.env`, or a value that it imports. */
+function readsSharedState(editor: Editor, file: string): boolean {
+  const hasValues = editor.project.modules.get(file)?.declarations.some(({ kind }) => HOLDS_VALUES.has(kind));
+  if (!hasValues || !isScript(file)) return false;
+  const outline = editor.outline(file);
+  const isShared = (name: string): boolean =>
+    GLOBAL_STATE.test(name) || editor.targetOf(file, importOf(outline, name)?.specifier ?? '') !== undefined;
+  const isRead = ({ parent }: ts.Node): boolean =>
+    !ts.isExportSpecifier(parent) && !ts.isExpressionWithTypeArguments(parent);
+  return outline.references().some(({ name, node }) => isShared(name) && isEagerUse(node) && isRead(node));
+}
+
+/** A module with no effect of its own that would now read shared state on the other side of one that has. */
+function movedReader(editor: Editor, oldOrder: readonly string[], newOrder: readonly string[]): string | undefined {
+  const [was, is] = [oldOrder, newOrder].map((order) => {
+    let effects = 0;
+    return new Map(order.map((file) => [file, hasEffects(editor, file) ? ++effects : effects]));
+  });
+  return newOrder.find((file) => was!.has(file) && was!.get(file) !== is!.get(file) && readsSharedState(editor, file));
+}
+
 function readsWhileLoading(editor: Editor, file: string, local: string): boolean {
   if (hasEffects(editor, file) || !isScript(file)) return true;
-  const isEagerUse = (node: ts.Node): boolean => !isInType(node) && !ts.findAncestor(node, ts.isFunctionLike);
   return editor
     .outline(file)
     .references()
@@ -95,7 +120,7 @@ export function disturbedModules(before: Editor, after: Editor): string[] {
     if (oldOrder.join() === newOrder.join()) continue;
     const [was, is] = [oldOrder, newOrder].map((order) => order.filter((file) => hasEffects(before, file)));
     if (was!.join() !== is!.join()) return displaced(was!, is!).map((file) => file.replace(PACKAGE, ''));
-    const reader = earlyReader(after, oldOrder, newOrder);
+    const reader = earlyReader(after, oldOrder, newOrder) ?? movedReader(before, oldOrder, newOrder);
     if (reader) return [reader];
   }
   return [];

@@ -2,9 +2,10 @@
 import { ts } from 'ts-morph';
 import { nameOf } from '../../workspace/paths.ts';
 import { removeParts } from './bindings.ts';
+import { checkPlainImport } from './boundaries.ts';
 import { lineEndOf, type Editor } from './editor.ts';
 import { addImport, addLink } from './imports.ts';
-import { importOf } from './links.ts';
+import { importOf, isJsxFactory } from './links.ts';
 import { isInType, referencesTo, statementOf, type Outline, type Reference } from './outline.ts';
 import { refuse } from './refusal.ts';
 import { startWithComments } from './removal.ts';
@@ -40,6 +41,7 @@ function carryImport(editor: Editor, origin: Outline, local: string, destination
   }
   if (there.bindings.has(local)) clash(local, destination);
   if (!imported) return;
+  checkPlainImport(editor, origin.file, imported.specifier);
   if (!file) return addLink(editor, destination, imported.specifier, { ...imported, typeOnly }, origin.file);
   checkNewImport(editor, destination, file, typeOnly);
   addImport(editor, destination, { file, name: imported.name }, local, typeOnly);
@@ -76,8 +78,9 @@ export function relocate(editor: Editor, old: Declared, destination: string, typ
   const uses = usesOf(origin, old.local);
   makeRoom(editor, old, destination);
   append(editor, origin, old.local, destination);
-  for (const name of new Set(uses.map((use) => use.name))) {
-    const isType = uses.every((use) => use.name !== name || isInType(use.node));
+  const factories = [...origin.bindings.keys()].filter((name) => isJsxFactory(editor.outline(destination), name));
+  for (const name of new Set([...uses.map((use) => use.name), ...factories])) {
+    const isType = !factories.includes(name) && uses.every((use) => use.name !== name || isInType(use.node));
     carryImport(editor, origin, name, destination, isType);
   }
   replaceEverywhere(editor, { old, target: { file: destination, local: old.local }, typeOnly });

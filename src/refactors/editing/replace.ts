@@ -2,6 +2,7 @@
 import { isBuiltin } from 'node:module';
 import { ts } from 'ts-morph';
 import { exportsOf, removeParts, replacing, unexport } from './bindings.ts';
+import { checkNotMocked, directiveOf } from './boundaries.ts';
 import type { Editor } from './editor.ts';
 import { addImport, redirect, type Source } from './imports.ts';
 import { importOf, isLinkStatement, linksFrom, linksTo, takersOf } from './links.ts';
@@ -43,7 +44,9 @@ function sourceFor(editor: Editor, { file, local }: Declared): Source {
   const outline = editor.outline(file);
   const [name] = exportNamesOf(outline, local);
   if (name) return { file, name };
-  if (editor.project.isEntry(file) || !ts.isExternalModule(outline.source)) refuse(`${file} cannot gain an export.`);
+  const isTakenWhole = linksTo(editor, file).some(({ names }) => names.some((it) => it.name === '*' && !it.members));
+  const isExposed = editor.project.isEntry(file) || isTakenWhole || directiveOf(editor, file) === 'use server';
+  if (isExposed || !ts.isExternalModule(outline.source)) refuse(`${file} cannot gain an export.`);
   const starts = outline.bindings.get(local)!.map((node) => statementOf(node).getStart());
   editor.apply(
     file,
@@ -52,9 +55,6 @@ function sourceFor(editor: Editor, { file, local }: Declared): Source {
   return { file, name: local };
 }
 
-const directiveOf = (editor: Editor, file: string): string | undefined =>
-  /^\s*['"](use (?:client|server))['"]/m.exec(editor.text(file))?.[1];
-
 function needsServer(editor: Editor, file: string): boolean {
   const isServerOnly = (specifier: string): boolean => isBuiltin(specifier) || specifier === 'server-only';
   return loadedBy(editor, file).some((loaded) =>
@@ -62,12 +62,18 @@ function needsServer(editor: Editor, file: string): boolean {
   );
 }
 
+/** In a cycle, even one that is there already, a name may be read before its file has run. */
+function checkNoCycle(editor: Editor, from: string, to: string): void {
+  if (from !== to && loadedBy(editor, to).includes(from)) refuse(`Importing ${to} in ${from} would close a cycle.`);
+}
+
 /** Refuses a new import that would break a layer, close a cycle or cross between server and browser. */
 export function checkNewImport(editor: Editor, from: string, to: string, typeOnly = false): void {
   const { project } = editor;
   if (!project.mayImport(from, to)) refuse(`${from} may not import ${to}.`);
-  if (typeOnly || linksFrom(editor, from).some((link) => link.to === to && !link.typeOnly)) return;
-  if (loadedBy(editor, to).includes(from)) refuse(`Importing ${to} in ${from} would close a cycle.`);
+  if (typeOnly) return;
+  checkNoCycle(editor, from, to);
+  if (linksFrom(editor, from).some((link) => link.to === to && !link.typeOnly)) return;
   const isApart =
     !['source', project.roleOf(from)].includes(project.roleOf(to)) ||
     ![undefined, directiveOf(editor, from)].includes(directiveOf(editor, to)) ||
@@ -77,6 +83,7 @@ export function checkNewImport(editor: Editor, from: string, to: string, typeOnl
 
 function renaming({ node }: Reference, name: string): ReturnType<typeof replacing> {
   if (ts.isExportSpecifier(node.parent) || ts.isExportAssignment(node.parent)) refuse(`${node.text} is passed on.`);
+  if (ts.isJsxOpeningLikeElement(node.parent) && /^[a-z]/.test(name)) refuse(`<${name}> would not be a component.`);
   return replacing(node, ts.isShorthandPropertyAssignment(node.parent) ? `${node.text}: ${name}` : name);
 }
 
@@ -101,6 +108,7 @@ function substitute(editor: Editor, file: string, local: string, target: Declare
       uses.map((use) => renaming(use, name)),
     );
   removeParts(editor, file, editor.outline(file).bindings.get(local) ?? []);
+  if (known && !typeOnly) checkNoCycle(editor, file, target.file);
   if (known || uses.length === 0) return;
   if (!ts.isExternalModule(editor.before.outline(file).source)) refuse(`${file} is not an ES module.`);
   checkNewImport(editor, file, target.file, typeOnly);
@@ -138,8 +146,9 @@ export function replaceEverywhere(editor: Editor, replacement: Replacement): voi
   if (project.isPublished(old.file, old.local)) refuse(`${old.local} is part of what the package publishes.`);
   const names = exportNamesOf(editor.outline(old.file), old.local);
   const crossed = typeOnly || old.file === target.file ? [] : [target.file, ...(names.length > 0 ? [old.file] : [])];
-  const mocked = crossed.find((file) => linksTo(editor, file).some(({ kind }) => kind === 'mention'));
-  if (mocked) refuse(`${mocked} is mocked, or named by path.`);
+  for (const file of crossed) checkNotMocked(editor, file);
+  const directive = crossed.includes(old.file) ? directiveOf(editor, old.file) : undefined;
+  if (directive && directive !== directiveOf(editor, target.file)) refuse(`${old.local} is behind "${directive}".`);
   for (const name of names) replaceExport(editor, { file: old.file, name }, replacement);
   const isListed = (name: string): boolean =>
     exportsOf(editor.outline(old.file))

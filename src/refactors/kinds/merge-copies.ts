@@ -1,3 +1,4 @@
+import { isBuiltin } from 'node:module';
 import path from 'node:path';
 import { ts } from 'ts-morph';
 import type { Finding, Place } from '../../model/finding.ts';
@@ -8,9 +9,13 @@ import { isInType, isReference, referencesTo, type Outline, type Reference } fro
 import { refuse } from '../editing/refusal.ts';
 import { fileStem, relocate } from '../editing/relocate.ts';
 import { declarationOf, exportNamesOf, replaceEverywhere, type Declared } from '../editing/replace.ts';
+import { isRelative } from '../editing/style.ts';
 
 /** These mean something else in every file. */
 const OF_THE_FILE = /^(?:import|require|module|exports|__dirname|__filename|eval)$/;
+
+/** Methods that only call the function that they are given. */
+const ONLY_CALLS = /\.(?:map|flatMap|filter|forEach|find\w*|some|every|reduce|sort|toSorted|replace\w*|then|catch)$/;
 
 const SHARED_HOME = /util|helper|shared|common/i;
 
@@ -28,8 +33,15 @@ export function functionNode(outline: Outline, local: string): ts.FunctionDeclar
 function meaningOf(editor: Editor, outline: Outline, name: string): string {
   const declared = declarationOf(editor, outline, name);
   const imported = importOf(outline, name);
-  return declared ? `${declared.file} ${declared.local}` : `${imported?.specifier} ${imported?.name ?? name}`;
+  if (!imported) return declared ? `${declared.file} ${declared.local}` : name;
+  const { specifier } = imported;
+  if (declared) return `${declared.file} ${declared.local} ${specifier.split('?')[1] ?? ''}`;
+  // Each package has its own versions and aliases, and each folder its own generated files.
+  const home = isRelative(specifier) ? folderOf(outline.file) : editor.project.packageOf(outline.file)?.dir;
+  return `${isBuiltin(specifier) ? '' : home} ${specifier} ${imported.name}`;
 }
+
+const hasJsx = (node: ts.Node): boolean => /<\/|\/>/.test(node.getText());
 
 function isDeclaredName(node: ts.Identifier): boolean {
   const declares = [ts.isVariableDeclaration, ts.isParameter, ts.isBindingElement, ts.isFunctionDeclaration];
@@ -62,7 +74,9 @@ function canonicalForm(editor: Editor, { file, local }: Declared): string {
     if (OF_THE_FILE.test(node.getText()) && !isProperty) refuse(`${local} depends on the file that it is in.`);
     return [node.kind, ts.isIdentifier(node) ? spell(node) : ts.isStringLiteral(node) ? node.text : node.getText()];
   };
-  return JSON.stringify(form(functionNode(outline, local)));
+  const node = functionNode(outline, local);
+  if (hasJsx(node) && /@jsx/.test(outline.text)) refuse(`${local} depends on the JSX settings of ${file}.`);
+  return JSON.stringify(form(node));
 }
 
 /** Two functions become one object, so neither may be given properties, asked its name, compared or reassigned. */
@@ -72,6 +86,16 @@ function checkUse({ node }: Reference): void {
     (ts.isPropertyAccessExpression(parent) || ts.isElementAccessExpression(parent)) && parent.expression === node;
   if (!isInType(node) && (isMember || ts.isBinaryExpression(parent) || ts.isNewExpression(parent))) {
     refuse(`${node.text} is used as an object, not only as a function.`);
+  }
+}
+
+/** What is handed the copy may go by its name or identity, as a set of listeners does. */
+function checkUseOfCopy(use: Reference): void {
+  checkUse(use);
+  const { parent, text } = use.node;
+  const isArgument = ts.isCallExpression(parent) && parent.expression !== use.node;
+  if (ts.isArrayLiteralExpression(parent) || (isArgument && !ONLY_CALLS.test(parent.expression.getText()))) {
+    refuse(`${text} is handed to code that may tell it from its copy.`);
   }
 }
 
@@ -91,8 +115,8 @@ function checkSame(editor: Editor, target: Declared, copies: readonly Declared[]
 }
 
 function moveToNewFile(editor: Editor, old: Declared, folder: string): Declared {
-  const hasJsx = /<\/|\/>/.test(functionNode(editor.outline(old.file), old.local).getText());
-  const extension = path.extname(old.file).replace(/x$/, hasJsx ? 'x' : '');
+  const node = functionNode(editor.outline(old.file), old.local);
+  const extension = path.extname(old.file).replace(/x$/, hasJsx(node) ? 'x' : '');
   const neighbour = [...editor.project.modules.keys()].find((file) => folderOf(file) === folder) ?? old.file;
   const file = joinPath(folder, fileStem(old.local, neighbour) + extension);
   if (spellingsOf(file).some((taken) => editor.has(taken))) refuse(`${file} would be its place, and is taken.`);
@@ -118,5 +142,5 @@ export function mergeCopies(
   if (isPrivate && isFar && !SHARED_HOME.test(target.file)) {
     editor.caveats.push(`${target.local} is now shared from ${target.file}, and may deserve a file of its own.`);
   }
-  for (const old of copies) replaceEverywhere(editor, { old, target, checkUse });
+  for (const old of copies) replaceEverywhere(editor, { old, target, checkUse: checkUseOfCopy });
 }

@@ -1,6 +1,7 @@
 // Refactors that change only where a file takes its names from.
 import { ts } from 'ts-morph';
 import type { TextEdit } from '../../model/finding.ts';
+import { checkPassable, checkRoute } from '../editing/boundaries.ts';
 import type { Editor } from '../editing/editor.ts';
 import { redirect, type Source } from '../editing/imports.ts';
 import { isTypeStatement, linkStatements, takenBy, type LinkStatement } from '../editing/links.ts';
@@ -9,6 +10,7 @@ import { refuse } from '../editing/refusal.ts';
 import { checkNewImport } from '../editing/replace.ts';
 
 function originOf(editor: Editor, file: string, specifier: string, name: string): Source {
+  checkRoute(editor, file, specifier, name);
   const to = editor.targetOf(file, specifier);
   const origin = to && name !== '*' ? editor.project.graph.originOf(to, name) : undefined;
   return origin && origin.name !== '*'
@@ -17,7 +19,8 @@ function originOf(editor: Editor, file: string, specifier: string, name: string)
 }
 
 /** The first file on the way that does more than pass all of one other file on. */
-function endOfStars({ project }: Editor, start: string): string {
+function endOfStars(editor: Editor, start: string): string {
+  const { project } = editor;
   const passed = new Set([start]);
   for (const file of passed) {
     const [link, other] = project.graph.edgesFrom(file);
@@ -25,6 +28,7 @@ function endOfStars({ project }: Editor, start: string): string {
       link?.names[0]?.as === '*' && !link.typeOnly && !other && project.modules.get(file)?.exports.length === 0;
     if (isPlain && link.to) passed.add(link.to);
   }
+  checkPassable(editor, [...passed]);
   return [...passed].at(-1)!;
 }
 

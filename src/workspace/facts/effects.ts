@@ -1,16 +1,16 @@
 import type { Class, Node } from 'oxc-parser';
-import { dottedName, isFunction, textOf } from './syntax.ts';
+import { dottedName, isFunction, keyName, textOf } from './syntax.ts';
 
 /** Built-ins that only compute a value. */
 const PURE_BUILT_IN =
-  /^(Map|Set|WeakMap|WeakSet|RegExp|Date|Date\.now|URL|URLSearchParams|Text(En|De)coder|\w*Error|(Uint|Int|Float)\d+Array|Array|Array\.(from|of|isArray)|Symbol(\.for)?|String|Number|Boolean|BigInt|parse(Int|Float)|Math\.(?!random)\w+|Object\.(keys|values|entries|fromEntries|create)|JSON\.stringify|Intl\.\w+)$/;
+  /^(Map|Set|WeakMap|WeakSet|RegExp|Date|Date\.now|URL|URLSearchParams|Text(En|De)coder|([A-Z]\w*)?Error|(Uint|Int|Float)\d+Array|Array|Array\.(from|of|isArray)|Symbol(\.for)?|String|Number|Boolean|BigInt|parse(Int|Float)|Math\.(?!random)\w+|Object\.(keys|values|entries|fromEntries|create)|JSON\.stringify|Intl\.\w+)$/;
 
 /** Package exports that only build a value, so that an unused result can go. */
 const PURE_FROM_PACKAGE: [RegExp, RegExp][] = [
   [/^(react|preact(\/compat)?)$/, /(^|\.)(createContext|forwardRef|memo|lazy|createRef)$/],
   [
     /^(zod(\/.*)?|valibot|yup|joi|@sinclair\/typebox|class-variance-authority|tailwind-variants|clsx|jotai)$/,
-    /^(?!.*(config|setErrorMap|register|meta|parse|addMethod))/,
+    /^(?!.*([cC]onfig|set[A-Z]|[rR]egist|meta|[pP]arse|addMethod|validate|attempt|[aA]ssert|Store))/,
   ],
   [/^(node:)?(path|url)$/, /./],
   [/^(nanostores|svelte\/store)$/, /^(atom|map|deepMap|computed|writable|readable|derived)$/],
@@ -18,6 +18,9 @@ const PURE_FROM_PACKAGE: [RegExp, RegExp][] = [
 ];
 
 const PURE_METHOD = /^(join|split|trim|slice|concat|to(Lower|Upper)Case|replace(All)?|repeat|toString|includes)$/;
+
+/** These call their second argument, if it is a function. */
+const TAKES_CALLBACK = /^(from|stringify|replace(All)?)$/;
 
 export interface PurityScope {
   text: string;
@@ -33,7 +36,13 @@ function chainOf(node: Node, scope: PurityScope): string {
   return start && `${start}.${node.property.name}`;
 }
 
+function mayCallBack(callee: Node, [, second]: readonly Node[]): boolean {
+  const method = callee.type === 'MemberExpression' ? keyName(callee.property, callee.computed) : undefined;
+  return TAKES_CALLBACK.test(method ?? '') && second !== undefined && !second.type.endsWith('Literal');
+}
+
 function isPureCallee(callee: Node, args: readonly Node[], scope: PurityScope): boolean {
+  if (mayCallBack(callee, args)) return false;
   if (callee.type === 'MemberExpression' && !callee.computed && PURE_METHOD.test(callee.property.name)) {
     const onLiteral = callee.object.type === 'ArrayExpression' || textOf(callee.object) !== undefined;
     if (onLiteral) return !hasEffects(callee.object, scope) && !args.some(isFunction);
@@ -56,6 +65,8 @@ function classHasEffects(node: Class, scope: PurityScope): boolean {
     if (member.type === 'StaticBlock') return true;
     if (member.type === 'TSIndexSignature') return false;
     if (member.decorators?.length || (member.computed && hasEffects(member.key, scope))) return true;
+    const parameters = member.type === 'MethodDefinition' ? member.value.params : [];
+    if (parameters.some(({ decorators }) => decorators?.length)) return true;
     return member.static && hasEffects(member.value, scope);
   });
 }
@@ -73,7 +84,8 @@ function evaluatedParts(node: Node, scope: PurityScope): readonly (Node | null |
     case 'SequenceExpression':
       return node.expressions;
     case 'SpreadElement':
-      return [node.argument];
+      // Spreading may run one of the file's own generators.
+      return /\bfunction\s*\*/.test(scope.text) ? undefined : [node.argument];
     case 'UnaryExpression':
       return node.operator === 'delete' ? undefined : [node.argument];
     case 'BinaryExpression':

@@ -41,13 +41,21 @@ function namespaceHasEffects(node: Node & { type: 'TSModuleDeclaration' }): bool
   });
 }
 
+/** A function can be called above its declaration. */
+function hoistedName(statement: Node): string[] {
+  const node = 'declaration' in statement ? statement.declaration : statement;
+  return node?.type === 'FunctionDeclaration' && node.id ? [node.id.name] : [];
+}
+
 /** Reads what a file declares and exports, without looking inside any of it. */
 export function readTopLevel({ program, comments, text, position }: ParsedFile, imports: readonly Import[]): TopLevel {
   const top: TopLevel = { declarations: new Map(), exports: [], owners: new Map(), runsCode: false, ambient: false };
   const imported = new Map(
     imports.flatMap(({ specifier, names }) => names.map(({ local, name }) => [local, { specifier, name }] as const)),
   );
-  const scope: PurityScope = { text, sourceOf: (name) => (top.declarations.has(name) ? 'local' : imported.get(name)) };
+  const hoisted = new Set(program.body.flatMap(hoistedName));
+  const isOwn = (name: string): boolean => top.declarations.has(name) || hoisted.has(name);
+  const scope: PurityScope = { text, sourceOf: (name) => (isOwn(name) ? 'local' : imported.get(name)) };
   const tagsAt = new Map<number, string[]>();
   for (const { value, end } of comments) {
     const tags = value.match(/@[a-z]+/gi);
