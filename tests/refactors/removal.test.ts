@@ -30,6 +30,8 @@ test.each([
   ['sharing a line', 'let dead; let live; let dead2;\n', 'let live;\n'],
   ['after a trailing comment', 'let live; // stays\nlet dead;\n', 'let live; // stays\n'],
   ['under a licence', '// Copyright Acme\nlet dead;\n\nlet live;\n', '// Copyright Acme\n\nlet live;\n'],
+  ['under a long licence', '// (c) 2024 Acme\n// Ask first.\nlet dead;\n', '// (c) 2024 Acme\n// Ask first.\n'],
+  ['under a licence block', '/** Licensed under MIT. */\n// Old.\nlet dead;\n', '/** Licensed under MIT. */\n'],
   ['under a shebang', '#!/usr/bin/env node\nlet dead;\nlet live;\n', '#!/usr/bin/env node\nlet live;\n'],
   ['under a pragma', '// @ts-nocheck\n/** Old. */\nlet dead;\nlet live;\n', '// @ts-nocheck\nlet live;\n'],
   ['under its own directive', 'let live;\n// @ts-expect-error\nlet dead;\nlet live2;\n', 'let live;\nlet live2;\n'],

@@ -80,6 +80,30 @@ const programs: Record<string, [RegExp, Record<string, string>]> = {
       'b.js': `${copy('*')}export const b = work(2);`,
     },
   ],
+  compiled: [
+    /same place/,
+    {
+      'main.js': `${copy('-')}export const a = work(1);`,
+      'typed/main.ts': lines("import { work } from '../work.ts';", 'work(1);'),
+      'work.ts': `export ${copy('-')}`,
+    },
+  ],
+  collected: [
+    /taken for an entry point/,
+    {
+      'main.js': 'await import(`./commands/${process.argv[2]}.js`);',
+      'commands/a.js': `${copy('/')}export const run = work(1);`,
+      'commands/b.js': `${copy('/')}export const run = work(2);`,
+    },
+  ],
+  getter: [
+    /runs a getter/,
+    {
+      'main.js': uses('a', 'lazy'),
+      'a.js': lines("import { lazy } from './lazy.js';", 'export const a = 1;', 'export const old = lazy.db;'),
+      'lazy.js': 'export const lazy = { get db() { return connect(); } };',
+    },
+  ],
   cycle: [
     /cycle/,
     {
@@ -98,7 +122,7 @@ beforeAll(async () => {
   const files = Object.entries(programs).flatMap(([name, [, texts]]) =>
     Object.entries(texts).map(([file, text]) => [`src/${name}/${file}`, text]),
   );
-  const settings = "export default { entries: ['src/*/main.js'] };";
+  const settings = "export default { entries: ['src/**/main.*'] };";
   plan = await planned(makeRepo({ 'package.json': app(), 'layers.config.ts': settings, ...Object.fromEntries(files) }));
 });
 

@@ -54,6 +54,17 @@ export function acts(editor: Editor, outline: Outline, code: ts.Node, depth = 0)
   });
 }
 
+/** Whether loading a declaration reads a property for which an imported file has a getter. */
+export function runsImportedGetter(editor: Editor, outline: Outline, declaration: ts.Node): boolean {
+  return descendants(declaration).some((node) => {
+    if (!ts.isPropertyAccessExpression(node) || ts.findAncestor(node, ts.isFunctionLike)) return false;
+    const imported = importOf(outline, rootOf(node).getText());
+    const target = imported && editor.targetOf(outline.file, imported.specifier);
+    const file = target && (editor.project.graph.originOf(target, imported.name)?.file ?? target);
+    return file && isScript(file) && editor.has(file) && editor.text(file).includes(`get ${node.name.text}(`);
+  });
+}
+
 export function mayAct({ project }: Editor, file: string, name: string): boolean {
   return project.modules.get(file)?.declarations.some((found) => found.name === name && found.effects) ?? false;
 }

@@ -2,7 +2,7 @@
 import { ts } from 'ts-morph';
 import { nameOf } from '../../workspace/paths.ts';
 import { removeParts } from './bindings.ts';
-import { checkPlainImport } from './boundaries.ts';
+import { checkNewFile, checkPlainImport } from './boundaries.ts';
 import { lineEndOf, type Editor } from './editor.ts';
 import { addImport, addLink } from './imports.ts';
 import { importOf, isJsxFactory } from './links.ts';
@@ -73,7 +73,10 @@ function append(editor: Editor, origin: Outline, local: string, destination: str
 
 /** Creates the destination if need be. All that the declaration uses must be imported or global. */
 export function relocate(editor: Editor, old: Declared, destination: string, typeOnly: boolean): void {
-  if (!editor.has(destination)) editor.write(destination, '');
+  if (!editor.has(destination)) {
+    checkNewFile(editor, destination);
+    editor.write(destination, '');
+  }
   const origin = editor.outline(old.file);
   const uses = usesOf(origin, old.local);
   makeRoom(editor, old, destination);

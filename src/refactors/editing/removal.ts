@@ -3,7 +3,9 @@ import { ts } from 'ts-morph';
 
 /** Comments that speak for the file or for a stretch of it, wherever they stand. */
 const WIDER_THAN_NEXT =
-  /^\/\/\/\s*<|^\/\*!|copyright|\bSPDX-|#(?:end)?region\b|@(?:license|preserve|file|fileoverview|overview|module|packageDocumentation|ts-nocheck|ts-check|flow|jsx\w*|typedef|callback|import|vitest-environment|jest-environment)\b|(?:eslint|oxlint|tslint)[-:](?:disable|enable)(?!-next-line|-line)|^\/\*\s*(?:eslint|global)\s|-ignore-(?:all|file|start|end)\b|\bignore (?:file|start|stop)\b/i;
+  /^\/\/\/\s*<|^\/\*!|#(?:end)?region\b|@(?:license|preserve|file|fileoverview|overview|module|packageDocumentation|ts-nocheck|ts-check|flow|jsx\w*|typedef|callback|import|vitest-environment|jest-environment)\b|(?:eslint|oxlint|tslint)[-:](?:disable|enable)(?!-next-line|-line)|^\/\*\s*(?:eslint|global)\s|-ignore-(?:all|file|start|end)\b|\bignore (?:file|start|stop)\b/i;
+const LICENCE =
+  /copyright|©|\(c\) \d{4}|\bSPDX-|all rights reserved|licensed (?:under|to)|subject to the terms|\b(?:MIT|ISC|Apache|Public|BSD|[AL]?GPL)\b.*licen[sc]e|licen[sc]e(?::| file)/i;
 const FOR_NEXT_LINE = /-next-line\b|@ts-(?:ignore|expect-error)\b|\b\w+-ignore\b|\bignore next\b/;
 const BANNER = /[-=*#/─━═]{4,}|[-=─━═]{2,}.*[-=─━═]{2,}/;
 const PLAIN_HEADING =
@@ -48,8 +50,12 @@ function headsGroup(comment: string, node: ts.Node, following: string): boolean 
 /** Where the comments that belong to a node alone begin. */
 export function startWithComments(text: string, node: ts.Node, following = ''): number {
   let start = node.getStart();
-  for (const { pos, end } of commentBlocks(text, node)[0]!.toReversed()) {
+  const block = commentBlocks(text, node)[0]!;
+  // A licence in line comments runs on past the line that names it.
+  const licence = block.findLast(({ pos, end }) => LICENCE.test(text.slice(pos, end)));
+  for (const { pos, end, kind } of block.toReversed()) {
     const comment = text.slice(pos, end);
+    if (pos === licence?.pos || (kind === licence?.kind && comment.startsWith('//'))) break;
     if (WIDER_THAN_NEXT.test(comment) || headsGroup(comment, node, following)) break;
     const isBanner = comment.startsWith('//') && BANNER.test(comment.slice(2));
     if (isBanner || PLAIN_HEADING.test(comment)) break;
@@ -70,12 +76,13 @@ function emptiedHeading(text: string, node: ts.Node, start: number, following: s
   const isHeading = (lines: string): boolean => /^\/[/*]/.test(lines) && BANNER.test(lines.slice(2));
   const next = /^\s*(.*\n?.*)/.exec(following)![1]!;
   const isSmall = !heading.includes('\n') && /^\/\/[\w ]+$/.test(heading);
+  const isWider = WIDER_THAN_NEXT.test(heading) || LICENCE.test(heading);
   const endsSection =
     next === '' ||
     isHeading(next) ||
     (isSmall && /^\/\/[\w ]+\r?\n\r?$/.test(next)) ||
     PLAIN_HEADING.test(next.split('\n')[0]!);
-  return (isHeading(heading) || isSmall) && endsSection && !WIDER_THAN_NEXT.test(heading) ? block[0]!.pos : undefined;
+  return (isHeading(heading) || isSmall) && endsSection && !isWider ? block[0]!.pos : undefined;
 }
 
 /** Cuts whole lines, and one of the two blank stretches that would meet. */

@@ -1,8 +1,7 @@
 // Makes the whole project use one top-level declaration in place of another.
-import { isBuiltin } from 'node:module';
 import { ts } from 'ts-morph';
 import { exportsOf, removeParts, replacing, unexport } from './bindings.ts';
-import { checkNotMocked, directiveOf } from './boundaries.ts';
+import { checkNotMocked, directiveOf, runApart } from './boundaries.ts';
 import type { Editor } from './editor.ts';
 import { addImport, redirect, type Source } from './imports.ts';
 import { importOf, isLinkStatement, linksFrom, linksTo, takersOf } from './links.ts';
@@ -55,13 +54,6 @@ function sourceFor(editor: Editor, { file, local }: Declared): Source {
   return { file, name: local };
 }
 
-function needsServer(editor: Editor, file: string): boolean {
-  const isServerOnly = (specifier: string): boolean => isBuiltin(specifier) || specifier === 'server-only';
-  return loadedBy(editor, file).some((loaded) =>
-    linksFrom(editor, loaded).some(({ specifier }) => isServerOnly(specifier)),
-  );
-}
-
 /** In a cycle, even one that is there already, a name may be read before its file has run. */
 function checkNoCycle(editor: Editor, from: string, to: string): void {
   if (from !== to && loadedBy(editor, to).includes(from)) refuse(`Importing ${to} in ${from} would close a cycle.`);
@@ -74,11 +66,7 @@ export function checkNewImport(editor: Editor, from: string, to: string, typeOnl
   if (typeOnly) return;
   checkNoCycle(editor, from, to);
   if (linksFrom(editor, from).some((link) => link.to === to && !link.typeOnly)) return;
-  const isApart =
-    !['source', project.roleOf(from)].includes(project.roleOf(to)) ||
-    ![undefined, directiveOf(editor, from)].includes(directiveOf(editor, to)) ||
-    (needsServer(editor, to) && !needsServer(editor.before, from));
-  if (isApart) refuse(`${from} and ${to} may not run in the same place.`);
+  if (runApart(editor, from, to)) refuse(`${from} and ${to} may not run in the same place.`);
 }
 
 function renaming({ node }: Reference, name: string): ReturnType<typeof replacing> {

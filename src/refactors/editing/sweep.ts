@@ -3,7 +3,7 @@ import { ts } from 'ts-morph';
 import { groupBy } from '../../model/collections.ts';
 import { exportsOf, isDeclaredExport, removeParts } from './bindings.ts';
 import type { Editor } from './editor.ts';
-import { acts, mayAct } from './effects.ts';
+import { acts, mayAct, runsImportedGetter } from './effects.ts';
 import { isJsxFactory } from './links.ts';
 import { referencesTo, statementOf, type Outline } from './outline.ts';
 import { refuse } from './refusal.ts';
@@ -86,6 +86,9 @@ export function sweep(editor: Editor, file: string, condemned: Iterable<string> 
   const needed = [...doomed].find((name) => kept.has(name) && outline.bindings.has(name));
   if (needed) refuse(`Code or a comment that stays in ${file} still mentions ${needed}.`);
   const garbage = [...outline.bindings].filter(([name]) => !kept.has(name)).flatMap(([, nodes]) => nodes);
+  if (garbage.some((node) => runsImportedGetter(editor, outline, node))) {
+    refuse(`Unused code in ${file} runs a getter, which may have an effect.`);
+  }
   removeParts(editor, file, garbage);
   for (const name of strandedEffects(editor, file)) keepOnlyEffect(editor, file, name);
 }
