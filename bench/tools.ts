@@ -25,9 +25,14 @@ export function installPeers(): Peers {
     execFileSync('npm', ['install', '--silent', '--prefix', dir, FALLOW]);
   }
   const cruiserRules = path.join(dir, 'cruiser.json');
-  // One layer rule and no other analysis, which is dependency-cruiser at its fastest: a cycle rule triples its time.
+  // dependency-cruiser at its fastest: one layer rule, no cycle analysis, and no transpiling before it parses.
   const forbidden = [{ name: 'layers', severity: 'warn', from: { path: '/types/' }, to: { path: '/ui/' } }];
-  const options = { doNotFollow: { path: 'node_modules' }, exclude: '__fixtures__', skipAnalysisNotInRules: true };
+  const options = {
+    doNotFollow: { path: 'node_modules' },
+    exclude: '__fixtures__',
+    skipAnalysisNotInRules: true,
+    tsPreCompilationDeps: true,
+  };
   writeFileSync(cruiserRules, JSON.stringify({ forbidden, options }));
   return {
     fallow: (...args) => ({ program: fallow, args }),
