@@ -48,6 +48,14 @@ const programs: Record<string, [RegExp, Record<string, string>]> = {
       'port.js': 'export const port = process.env.PORT;',
     },
   ],
+  awaited: [
+    /setup\.js would load/,
+    {
+      'main.js': uses('setup', 'a'),
+      'a.js': lines("import { setup } from './setup.js';", 'export const a = start();', 'export const old = setup;'),
+      'setup.js': 'export const setup = await connect();',
+    },
+  ],
   attribute: [
     /may mean something else/,
     { ...chain("export { default as a } from './d.json' with { type: 'json' };"), 'd.json': '{}' },

@@ -3,7 +3,7 @@ import { ts } from 'ts-morph';
 import { memoize } from '../../model/collections.ts';
 import type { Editor } from './editor.ts';
 import { importOf, linksFrom, linksTo, parsedLinks, type Link } from './links.ts';
-import { isInType, isScript } from './outline.ts';
+import { descendants, isInType, isScript } from './outline.ts';
 
 export const isStylesheet = (file: string): boolean => /\.(?:css|s[ac]ss|less|styl)$/.test(file);
 
@@ -110,6 +110,14 @@ function earlyReader(editor: Editor, oldOrder: readonly string[], newOrder: read
   return newOrder.find((file) => linksFrom(editor, file).filter(isEager).some(readsEarly));
 }
 
+/** A module with a top-level `await` holds up those that import it, and no others, wherever it stands in the order. */
+function awaitsOnLoad(editor: Editor, file: string): boolean {
+  if (!isScript(file) || !editor.project.modules.get(file)?.effects || !editor.text(file).includes('await'))
+    return false;
+  const awaits = (node: ts.Node): boolean => ts.isAwaitExpression(node) || node.kind === ts.SyntaxKind.AwaitKeyword;
+  return descendants(editor.outline(file).source).some((node) => awaits(node) && isEagerUse(node));
+}
+
 /** The modules that may act as they load, and that `after` loads in another order than `before`, or not at all. */
 export function disturbedModules(before: Editor, after: Editor): string[] {
   const differing = new Set([...after.touched, ...(after.before === before ? [] : after.before.touched)]);
@@ -123,12 +131,19 @@ export function disturbedModules(before: Editor, after: Editor): string[] {
     const reader = earlyReader(after, oldOrder, newOrder) ?? movedReader(before, oldOrder, newOrder);
     if (reader) return [reader];
   }
-  return [];
+  return relinked
+    .filter((file) => before.has(file) && after.has(file))
+    .flatMap((file) => inOnlyOne(evaluationOrder(file, oldLoads), evaluationOrder(file, newLoads)))
+    .filter((file) => before.has(file) && awaitsOnLoad(before, file));
+}
+
+function inOnlyOne(was: readonly string[], is: readonly string[]): string[] {
+  const [inOld, inNew] = [new Set(was), new Set(is)];
+  return [...was, ...is].filter((file) => inOld.has(file) !== inNew.has(file));
 }
 
 /** Those that only one order holds, or else those that stand at different places. */
 function displaced(was: readonly string[], is: readonly string[]): string[] {
-  const [inOld, inNew] = [new Set(was), new Set(is)];
-  const inOne = [...was, ...is].filter((file) => inOld.has(file) !== inNew.has(file));
+  const inOne = inOnlyOne(was, is);
   return inOne.length > 0 ? inOne : was.filter((file, index) => file !== is[index]);
 }

@@ -84,7 +84,8 @@ function checkUse({ node }: Reference): void {
   const { parent } = node;
   const isMember =
     (ts.isPropertyAccessExpression(parent) || ts.isElementAccessExpression(parent)) && parent.expression === node;
-  if (!isInType(node) && (isMember || ts.isBinaryExpression(parent) || ts.isNewExpression(parent))) {
+  const isOperand = [ts.isBinaryExpression, ts.isNewExpression, ts.isArrayLiteralExpression].some((is) => is(parent));
+  if (!isInType(node) && (isMember || isOperand)) {
     refuse(`${node.text} is used as an object, not only as a function.`);
   }
 }
@@ -94,7 +95,7 @@ function checkUseOfCopy(use: Reference): void {
   checkUse(use);
   const { parent, text } = use.node;
   const isArgument = ts.isCallExpression(parent) && parent.expression !== use.node;
-  if (ts.isArrayLiteralExpression(parent) || (isArgument && !ONLY_CALLS.test(parent.expression.getText()))) {
+  if (isArgument && !ONLY_CALLS.test(parent.expression.getText())) {
     refuse(`${text} is handed to code that may tell it from its copy.`);
   }
 }
