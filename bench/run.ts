@@ -4,7 +4,7 @@ import { availableParallelism, tmpdir } from 'node:os';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { everyCommand } from './commands.ts';
-import { peakMegabytes, printTable, race } from './measure.ts';
+import { peakMegabytes, printTable } from './measure.ts';
 import { againstPeers } from './peers.ts';
 import { makeSubject } from './subjects.ts';
 import { entropy, installPeers } from './tools.ts';
@@ -18,16 +18,11 @@ const defaults = values.scale
   ? ['generated:500', 'generated:5000', 'generated:50000']
   : ['generated:1000', 'npm:rxjs@7.8.2'];
 
+/** A single run, since the largest takes minutes. */
 async function coldScan(dir: string): Promise<void> {
-  const scan = {
-    name: 'scan, cold',
-    steps: [entropy('scan')],
-    prepare: () => rmSync(path.join(dir, '.git', 'entropy'), { recursive: true, force: true }),
-  };
-  printTable(
-    ['command', 's', 'MB'],
-    [[scan.name, (await race([scan], dir, rounds)).get(scan.name)!, await peakMegabytes(scan, dir)]],
-  );
+  const started = performance.now();
+  const megabytes = await peakMegabytes({ name: 'scan', steps: [entropy('scan')] }, dir);
+  printTable(['command', 's', 'MB'], [['scan, cold', (performance.now() - started) / 1000, megabytes]]);
 }
 
 console.log(`Node ${process.version}, ${availableParallelism()} cores, median of ${rounds} rounds\n`);

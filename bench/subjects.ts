@@ -20,10 +20,11 @@ const FUNCTIONS_A_FILE = 10;
 /** Ten lines whose shape depends on the seed, so that few of them are clones of one another. */
 function generatedFunction(name: string, call: string, seed: number): string {
   let state = seed;
-  const pick = <Item>(items: Item[]): Item => items[(state = (state * 48_271) % 2_147_483_647) % items.length]!;
+  const pick = <Item>(items: Item[]): Item => items[((state = (state * 48_271) % 2_147_483_647) >> 8) % items.length]!;
   const term = (): string =>
     pick(['total', 'input', 'items.length', `${state % 97}`, 'Math.abs(total)', '(input - total)']);
-  const expression = (): string => `${term()} ${pick(['+', '-', '*', '%', '^', '&'])} ${term()}`;
+  const operator = (): string => pick(['+', '-', '*', '%', '^', '&', '|', '<<', '>>', '/']);
+  const expression = (): string => `${term()} ${operator()} ${term()} ${operator()} ${term()}`;
   const statement = (): string =>
     pick([
       () => `total += ${expression()};`,
@@ -33,10 +34,10 @@ function generatedFunction(name: string, call: string, seed: number): string {
       () => `total = Math.max(${expression()}, ${term()});`,
     ])();
   const body = [
-    'const items = [input];',
+    `const items = [${Array.from({ length: 3 }, () => `input ${operator()} ${pick(['2', 'input', '(input + 1)', '-input'])}`).join(', ')}];`,
     `let total = ${call};`,
     ...Array.from({ length: 4 }, statement),
-    'return total;',
+    `return ${expression()};`,
   ];
   return `function ${name}(input: number): number {\n${body.map((line) => `  ${line}\n`).join('')}}\n`;
 }

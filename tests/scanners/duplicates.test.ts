@@ -36,6 +36,13 @@ function search(files: Record<string, string>, settings = {}) {
 }
 
 describe('families', () => {
+  it('finds a copy below an import of several lines', () => {
+    const imports = `import {\n${Array.from({ length: 30 }, (_, n) => `  name${n},\n`).join('')}} from './names';\n`;
+    expect(search({ 'a.ts': imports + tally('a'), 'b.ts': tally('b') })).toEqual([
+      expect.stringMatching(/^same: a\.ts:33-\d+ b\.ts:1-/),
+    ]);
+  });
+
   it('joins exact, renamed and typed copies, however their files are saved', () => {
     const renamed = tally('b')
       .replaceAll('visit', 'hit')

@@ -1,7 +1,8 @@
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { runJscpd } from 'jscpd';
+import { memoize } from '../../model/collections.ts';
 import type { Span } from '../../model/rule.ts';
 
 export interface Source {
@@ -18,24 +19,21 @@ export interface Stretch extends Span {
 /** Two stretches with the same tokens, names and literals aside. */
 export type Lead = [Stretch, Stretch];
 
-interface ReportedSide {
-  name: string;
-  startLoc: { position: number };
-  endLoc: { position: number };
-}
-
 /** Its `--similarity` would nearly triple the time. Ignoring names and literals finds near copies too, for next to nothing. */
 const OPTIONS = `--ignore-identifiers --ignore-literals --cross-formats js-ts --mode weak --min-tokens 38 --min-lines 2
-  --workers 1 --no-gitignore --silent --reporters json --output . --config settings.json`.split(/\s+/);
+  --workers 1 --no-gitignore --no-colors --reporters console --config settings.json`.split(/\s+/);
 
-/** jscpd counts bytes. With one ASCII character for each UTF-16 unit, its positions are our offsets. */
+/** One side of a pair in the console report. The JSON report holds the code too, and takes ten times the memory. */
+const REPORTED_SIDE = /^ [- ] (?:.*[/\\])?(\d+)\.\w+(?::\w+)? \[(\d+):(\d+) - (\d+):(\d+)\]/gm;
+
+/** jscpd counts bytes. With one ASCII character for each UTF-16 unit, and one kind of line end, its columns are ours. */
 function asAscii(code: string): string {
-  return code.replace(/[^\t-~]/g, (character) => (/\s/.test(character) ? ' ' : '_'));
+  return code.replace(/\r(?!\n)/g, '\n').replace(/[^\t\n -~]/g, (character) => (/\s/.test(character) ? ' ' : '_'));
 }
 
 /** Import lists all look alike, and are never worth merging. */
 function withoutImports(code: string): string {
-  return code.replace(/^import [\w\s{},*$]{1,5000}['"][^'"\n]*['"];?/gm, (statement) => ' '.repeat(statement.length));
+  return code.replace(/^import [\w\s{},*$]{1,5000}['"][^'"\n]*['"];?/gm, (statement) => statement.replace(/./g, ' '));
 }
 
 /** Whether lines end in semicolons is a matter of style. */
@@ -46,6 +44,22 @@ function withoutSemicolons(code: string): string {
 function languageOf(file: string): string {
   if (file.endsWith('.tsx')) return 'tsx';
   return /\.[cm]?jsx?$/.test(file) ? 'jsx' : 'ts';
+}
+
+function readReport(report: string, sources: readonly Source[]): Lead[] {
+  const lineStarts = memoize(({ code }: Source) => [
+    0,
+    ...Array.from(code.matchAll(/\r\n|[\r\n]/g), (end) => end.index + end[0].length),
+  ]);
+  const sides = Array.from(report.matchAll(REPORTED_SIDE), (match): Stretch => {
+    const [index = 0, line = 1, column = 1, endLine = 1, endColumn = 1] = match.slice(1).map(Number);
+    const source = sources[index]!;
+    const end = lineStarts(source)[endLine - 1]! + endColumn - 1;
+    return { source, start: lineStarts(source)[line - 1]! + column - 1, end: source.code[end] === ';' ? end + 1 : end };
+  });
+  const pairs = report.split('Clone found').length - 1;
+  if (sides.length !== pairs * 2) throw new Error('its report could not be read');
+  return Array.from({ length: pairs }, (_, index) => [sides[index * 2]!, sides[index * 2 + 1]!]);
 }
 
 /** Runs jscpd on numbered copies, so that no odd name, encoding or `.jscpd.json` can make it skip a file. */
@@ -60,16 +74,13 @@ export function findLeads(sources: readonly Source[]): Lead[] {
         asAscii(withoutSemicolons(withoutImports(code))),
       );
     });
-    const { status, signal, error, stderr } = runJscpd([...OPTIONS, 'code'], { cwd: dir, encoding: 'utf8' });
+    const { status, signal, error, stdout, stderr } = runJscpd([...OPTIONS, 'code'], {
+      cwd: dir,
+      encoding: 'utf8',
+      maxBuffer: Infinity,
+    });
     if (status !== 0) throw error ?? new Error(stderr.trim() || `it ended with ${signal ?? `exit ${status}`}`);
-    const report = JSON.parse(readFileSync(path.join(dir, 'jscpd-report.json'), 'utf8')) as {
-      duplicates: { firstFile: ReportedSide; secondFile: ReportedSide }[];
-    };
-    const toStretch = ({ name, startLoc, endLoc: { position: end } }: ReportedSide): Stretch => {
-      const source = sources[Number.parseInt(path.basename(name))]!;
-      return { source, start: startLoc.position, end: source.code[end] === ';' ? end + 1 : end };
-    };
-    return report.duplicates.map(({ firstFile, secondFile }) => [toStretch(firstFile), toStretch(secondFile)]);
+    return readReport(stdout, sources);
   } finally {
     rmSync(dir, { recursive: true, force: true });
   }
