@@ -20,10 +20,17 @@ module.exports = function runCompiled(name) {
   const cachedData = attempt(() => readFileSync(cache));
   const script = new Script(wrap(readFileSync(file, 'utf8')), { filename: file, cachedData });
   if (!cachedData || script.cachedDataRejected) {
+    const { cachedDataVersionTag } = require('node:v8');
+    const flags = cachedDataVersionTag();
     // At exit, so that it holds the functions that this run compiled. Usage errors and help compile too few.
     process.once('exit', (code) =>
       attempt(() => {
-        if (code > 1 || process.argv.some((word) => /^(-h|--help|help)$/.test(word))) return;
+        if (
+          code > 1 ||
+          cachedDataVersionTag() !== flags ||
+          process.argv.some((word) => /^(-h|--help|help)$/.test(word))
+        )
+          return;
         writeFileSync(`${cache}.${process.pid}`, script.createCachedData());
         renameSync(`${cache}.${process.pid}`, cache);
       }),

@@ -51,7 +51,7 @@ export async function scanTree(tree: Tree, options: ScanOptions = {}): Promise<S
   if (known) return known;
   const { result } = await analyseLate(tree, settings, options);
   // A file that was saved during the scan would leave this result under the wrong key.
-  if (result.complete && options.cache !== false && keyOf(await workingTree(tree), settings) === key) {
+  if (result.complete && options.cache !== false && keyOf(await workingTree(tree, { cache: true }), settings) === key) {
     results.set(key, result);
     results.save(2);
   }

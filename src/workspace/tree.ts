@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { lstatSync, readFileSync } from 'node:fs';
 import path from 'node:path';
+import { freshIndex } from './fresh-index.ts';
 import { gitBytes, gitRecords, type GitOptions, type Repository } from './git.ts';
 
 export interface TreeFile {
@@ -113,11 +114,14 @@ export function isContentOf(tree: Tree, file: string, content: Uint8Array): bool
 }
 
 /** Tracked files as they are on disk, and untracked ones that git does not ignore. */
-export async function workingTree(repository: Repository): Promise<Tree> {
+export async function workingTree(repository: Repository, { cache = false } = {}): Promise<Tree> {
   const { root, privateDir } = repository;
+  const listChanged = ['ls-files', '--modified', '--others', '--exclude-standard', '-z'];
+  const index = cache ? await freshIndex(repository) : {};
   const [staged, changed] = await Promise.all([
     gitRecords(root, ['ls-files', '--stage', '-v', '-z']),
-    gitRecords(root, ['ls-files', '--modified', '--others', '--exclude-standard', '-z']),
+    // Git refuses a copy that is corrupt, and then the user's own index serves.
+    gitRecords(root, listChanged, index).catch(() => gitRecords(root, listChanged)),
   ]);
   const listing = toListing(
     staged.map((record) => record.slice(2)),

@@ -57,6 +57,20 @@ test('after any edits, renames and changes of settings, a cache changes no resul
   expect(seen.size).toBeGreaterThan(10);
 });
 
+test('an edit of the same size, in the same second as the commit, is seen, and the index is left alone', async () => {
+  const repo = makeRepo({ 'a.ts': "import './b';", 'b.ts': '' });
+  const index = readFileSync(path.join(repo.dir, '.git/index'));
+  for (const [text, missing] of [
+    ["import './c';", 1],
+    ["import './b';", 0],
+    ["import './d';", 1],
+  ] as const) {
+    repo.write({ 'a.ts': text });
+    expect((await repo.scan()).findings).toHaveLength(missing);
+  }
+  expect(readFileSync(path.join(repo.dir, '.git/index'))).toEqual(index);
+});
+
 test('a cache that is corrupt, cut short or written by several at once is harmless', async () => {
   const repo = makeRepo({
     'package.json': app(),
@@ -72,4 +86,7 @@ test('a cache that is corrupt, cut short or written by several at once is harmle
       writeFileSync(path.join(dir, name), spoil(readFileSync(path.join(dir, name), 'latin1')), 'latin1');
     expect(await repo.scan()).toEqual(expected);
   }
+  const indexes = path.join(repo.dir, '.git/entropy/indexes');
+  for (const name of readdirSync(indexes)) writeFileSync(path.join(indexes, name), 'spoilt');
+  expect(await repo.scan()).toEqual(expected);
 });

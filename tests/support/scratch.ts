@@ -6,5 +6,5 @@ import path from 'node:path';
 export default function setup() {
   const dir = realpathSync(mkdtempSync(path.join(tmpdir(), 'entropy-test-')));
   process.env.TMPDIR = dir;
-  return () => rmSync(dir, { recursive: true, force: true, maxRetries: 3 });
+  return () => rmSync(dir, { recursive: true, force: true, maxRetries: 8, retryDelay: 200 });
 }

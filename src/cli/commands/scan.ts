@@ -7,12 +7,21 @@ import { addLimitOptions, enforceLimits, type LimitOptions } from '../score-limi
 
 type Options = ResultOptions & LimitOptions;
 
+const LARGE_TREE = 1000;
+
+/** V8's defaults suit a long-lived process. This one allocates much and ends before deep optimising pays. */
+async function tuneForBulk(): Promise<void> {
+  const { setFlagsFromString } = await import('node:v8');
+  for (const flag of ['--no-turbo-inlining', '--semi-space-growth-factor=16']) setFlagsFromString(flag);
+}
+
 async function scan(dir: string, options: Options): Promise<void> {
   const { openRepository } = await import('../../workspace/git.ts');
   const { workingTree } = await import('../../workspace/tree.ts');
   const { scanTree } = await import('../../scanners/scan.ts');
   const { loadSettings } = await import('../../workspace/settings.ts');
-  const tree = await workingTree(await openRepository(dir));
+  const tree = await workingTree(await openRepository(dir), options);
+  if (tree.files.size > LARGE_TREE) await tuneForBulk();
   const settings = await loadSettings(tree, options);
   const result = await withProgress(async (progress) => {
     const { cache, since } = options;
