@@ -15,7 +15,7 @@ import { strayTypes } from './stray-types.ts';
 
 /** Compilers, bundlers and frameworks load these when they find them installed. Ours is running right now. */
 const LOADED_WHEN_PRESENT =
-  /^(entropy-gc|typescript|tslib|ts-node|tsx|jiti|esbuild|sharp|sass(-embedded)?|less|stylus|pug|terser|lightningcss|postcss|autoprefixer|core-js|regenerator-runtime|react|react-dom|react-native(-.*)?|expo(-.*)?|bufferutil|utf-8-validate|encoding|fsevents|node-gyp|node-addon-api|nan|husky|prettier|eslint|@babel\/(core|runtime.*)|@swc\/.*|@(capacitor|react-native[\w-]*|expo|iconify-json|oclif)\/.*|@vitest\/(ui|coverage-.*|browser.*)|@nestjs\/(platform-.*|schematics)|@types\/(node|bun|deno|jest|mocha|jasmine|chrome|web|react|react-dom|dom-.*|w3c-.*|wicg-.*|google.*|webpack-env)|(bun-types)|(prettier-plugin|cordova-plugin|gulp|grunt|karma|hexo)-.*|.*-(darwin|linux|win32)-.*)$/;
+  /^(entropy-gc|typescript|tslib|source-map-support|ts-node|tsx|jiti|esbuild|sharp|sass(-embedded)?|less|stylus|pug|terser|lightningcss|postcss|autoprefixer|core-js|regenerator-runtime|react|react-dom|react-native(-.*)?|expo(-.*)?|bufferutil|utf-8-validate|encoding|fsevents|node-gyp|node-addon-api|nan|husky|prettier|eslint|@babel\/(core|runtime.*)|@swc\/.*|@(capacitor|react-native[\w-]*|expo|iconify-json|oclif)\/.*|@vitest\/(ui|coverage-.*|browser.*)|@nestjs\/(platform-.*|schematics)|@types\/(node|bun|deno|jest|mocha|jasmine|chrome|web|react|react-dom|dom-.*|w3c-.*|wicg-.*|google.*|webpack-env)|(bun-types)|(prettier-plugin|cordova-plugin|gulp|grunt|karma|hexo)-.*|.*-(darwin|linux|win32)-.*)$/;
 
 /** Often required by another package as a peer. Used only when we cannot read who requires what. */
 const COMMON_PEER =
