@@ -76,12 +76,15 @@ function dropStaleLabels(gap: Gap): Step[] {
 }
 
 function assignOwners({ ticket, paths }: Gap, world: TriageWorld): Step[] {
-  const decided = ticket.events.some(({ type }) => type === 'assigned' || type === 'unassigned');
-  if (decided || ticket.assignees.length > 0 || recordsOf(ticket, 'assigned').length > 0) return [];
+  if (ticket.events.some(({ type }) => type === 'unassigned') || recordsOf(ticket, 'assigned').length > 0) return [];
   const owners = world.ownersOf(paths).slice(0, MAX_ASSIGNEES);
   if (owners.length === 0) return [];
   // A team cannot be assigned, only mentioned.
   const assign = owners.filter((owner) => !owner.includes('/')).map((owner) => owner.slice(1));
+  // With just these owners assigned and no record of it, a run was killed before it could say so.
+  const isHalfDone = assign.length > 0 && listOf(ticket.assignees.toSorted()) === listOf(assign.toSorted());
+  const decided = ticket.assignees.length > 0 || ticket.events.some(({ type }) => type === 'assigned');
+  if (decided && !isHalfDone) return [];
   const say = `CODEOWNERS gives this to ${mention(owners)}.`;
   return [{ did: `given to ${listOf(owners)}`, say, record: { type: 'assigned' }, assign }];
 }

@@ -95,7 +95,8 @@ export async function soak(size: number, { leaseSeconds = 5, progress = (_line: 
       withOneIssue: hosted.filter(({ issues }) => issues.filter(({ pull }) => !pull).length === 1).length,
       doubled: hosted.flatMap(doubledIn),
       leaks: leaksIn(fleet, { Redis: await fleet.redis.dump(), logs }),
-      events,
+      // In a small fleet the two strike at nearly the same moment, in either order.
+      events: events.toSorted(),
       injected,
       attempts: fleet.services.flatMap((service) => service.logged('job started')).length,
     };
@@ -112,5 +113,5 @@ export const survived = (size: number) => ({
   withOneIssue: size,
   doubled: [],
   leaks: [],
-  events: ['worker killed', 'Redis restarted empty'],
+  events: ['Redis restarted empty', 'worker killed'],
 });
