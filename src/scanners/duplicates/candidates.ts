@@ -1,5 +1,6 @@
 import { groupBy, memoize } from '../../model/collections.ts';
 import type { Span } from '../../model/rule.ts';
+import { contains } from '../../rules/syntax.ts';
 import { expectManyFiles, parseCode, ParseFailure } from '../../workspace/facts/parse.ts';
 import type { Lead, Source, Stretch } from './jscpd.ts';
 import { outlineOf, type FunctionPiece, type Outline, type Piece, type Token } from './outline.ts';
@@ -18,7 +19,6 @@ export interface Unit extends Span {
 const MANY_FILES = 10;
 
 const overlaps = (a: Span, b: Span): boolean => a.start < b.end && b.start < a.end;
-const contains = (outer: Span, inner: Span): boolean => outer.start <= inner.start && inner.end <= outer.end;
 
 /** Properties, called names, attributes and strings: what renaming variables leaves alone. */
 const FIXED_WORD = /\.\w+|\b\w+(?=[(=])|'[^'\n]*'|"[^"\n]*"/g;
