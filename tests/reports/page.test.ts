@@ -100,6 +100,10 @@ test('findings are searched, filtered and opened by keyboard, and a link to one 
   await rows(page).toBe(1);
   await page.getByRole('link', { name: /^src\/domains\/cart, core/ }).press('Enter');
   await rows(page).toBe(2);
+  // Effects of the jump run after the next paint, and must be over before the next key is pressed.
+  await page.evaluate(
+    'new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(done))))',
+  );
   await page.getByRole('button', { name: /^Remove area/ }).press('Enter');
   await rows(page).toBe(4);
   await page.getByLabel('Search findings').pressSequentially('DIRECTION mail');
